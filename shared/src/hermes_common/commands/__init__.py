@@ -1,0 +1,1 @@
+"""One command table behind three front ends: the CLI, `hermes NAME` and `/NAME`."""

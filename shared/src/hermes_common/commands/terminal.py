@@ -1,0 +1,88 @@
+"""The front end for a shell: the standalone CLI and `hermes NAME`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TextIO
+
+from ..caller import Caller
+from ..errors import UserError, describe
+from ..history.lookup import caller_of
+from ..profile import Profile
+from ..text import one_line, printable
+from .dispatch import as_json, dispatch
+from .table import NeedsModel, Place, Plugin
+
+if TYPE_CHECKING:
+    from ..llm import Completer
+
+
+def run(plugin: Plugin[Any], words: Sequence[str] | None = None, model: Completer | None = None) -> int:
+    """Run one command and return its exit code. Only Hermes passes a `model`."""
+    words = sys.argv[1:] if words is None else words
+    prefix = f"hermes {plugin.subcommand}" if model else plugin.cli
+    try:
+        try:
+            place = Place(prefix, _caller(plugin), Path.cwd(), model, progress=_progress)
+            result, wants_json = dispatch(plugin, words, place)
+        except NeedsModel:
+            return _hand_over(plugin, words)
+        text = "\n".join(filter(None, (result.lead, result.text)))
+        if wants_json:
+            text = as_json(result.data, ascii_only="utf" not in (sys.stdout.encoding or "").lower())
+        _write(sys.stdout, text + ("\n" if text and (result.final_newline or wants_json) else ""))
+        for warning in result.warnings:
+            _write(sys.stderr, f"warning: {one_line(warning)}\n")
+    except BrokenPipeError:  # as in `list | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (UserError, OSError) as error:
+        _write(sys.stderr, f"error: {describe(error)}\n")
+        return 2
+    except KeyboardInterrupt:
+        _write(sys.stderr, "Stopped. Run the command again to continue.\n")
+        return 130
+    return result.exit_code
+
+
+def _caller(plugin: Plugin[Any]) -> Caller:
+    """When the agent runs us through its terminal tool, we act for the person that it is talking to."""
+    session_id = os.environ.get("HERMES_SESSION_ID")
+    if not session_id:
+        return Caller()
+    try:
+        with Profile.active(plugin).history() as history:
+            caller = caller_of(history, session_id)
+            known = history.session(caller.session_id)
+    except UserError:  # a command that needs the history will say what is wrong with it
+        return Caller()
+    return caller if known and known.by_person else Caller()
+
+
+def _hand_over(plugin: Plugin[Any], words: Sequence[str]) -> int:
+    from ..host.program import Hermes
+
+    profile = Profile.active(plugin)
+    if not profile.enabled:
+        raise UserError(
+            f"The model is reached through Hermes. Run `{plugin.cli} install`, or add --no-model."
+        )
+    try:
+        hermes = Hermes.find(profile.home)
+    except UserError as error:
+        raise UserError(f"{error} Or add --no-model.") from error
+    return hermes.take_over(plugin.subcommand, *words)
+
+
+def _progress(line: str) -> None:
+    _write(sys.stderr, one_line(line) + "\n")
+
+
+def _write(stream: TextIO, text: str) -> None:
+    """A console that lacks a character gets its escape."""
+    encoding = stream.encoding or "utf-8"
+    stream.write(printable(text).encode(encoding, "backslashreplace").decode(encoding))
+    stream.flush()

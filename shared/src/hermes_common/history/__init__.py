@@ -1,0 +1,1 @@
+"""Hermes' conversations, read from `state.db` or an export file and never changed."""

@@ -1,0 +1,57 @@
+"""Putting a line in front of the person without the model or a script seeing it."""
+
+import json
+from types import SimpleNamespace
+from typing import Any, Literal
+
+from ..errors import UserError
+from . import runtime
+from .turns import Turn
+
+# aside: shown apart from the reply. reply: added to the end of the reply as it is delivered.
+Route = Literal["aside", "reply"]
+
+_SCRIPTED = ("api_server", "acp")
+
+
+def route(ctx: Any, turn: Turn) -> Route | None:
+    """None where a program reads the output, or no one does."""
+    if turn.starter != "person" or turn.platform in _SCRIPTED:
+        return None
+    if turn.platform in ("cli", "local"):
+        return "aside" if runtime.interactive_cli(ctx) or hasattr(ctx, "post_message") else None
+    return "reply"
+
+
+def show_aside(ctx: Any, text: str) -> None:
+    cli = runtime.interactive_cli(ctx)
+    if hasattr(cli, "_on_notice"):  # queued until the reply box has closed
+        cli._on_notice(SimpleNamespace(text=text.replace("\n", "\n  "), level="warn"))
+    elif cli is None:
+        ctx.post_message(text)
+    else:
+        print(text)
+
+
+def resolve_target(target: str) -> tuple[str, str]:
+    """The platform and chat id behind `feishu`, `slack:#reports` or `telegram:123:45`."""
+    from gateway.channel_directory import resolve_channel_name
+    from gateway.config import Platform, load_gateway_config
+
+    platform, _, chat = (part.strip() for part in target.partition(":"))
+    platform = platform.lower()
+    if chat:
+        return platform, str(resolve_channel_name(platform, chat) or chat)
+    home = load_gateway_config().get_home_channel(Platform(platform))
+    if home is None:
+        raise UserError(f"{platform} has no home channel. Run /sethome there, or use {platform}:CHAT_ID.")
+    return platform, str(home.chat_id)
+
+
+def send(target: str, text: str) -> None:
+    """What `hermes send` does, with the gateway's own connection."""
+    from tools.send_message_tool import send_message_tool
+
+    result = json.loads(send_message_tool({"action": "send", "target": target, "message": text}))
+    if result.get("error"):
+        raise UserError(f"Sending to {target} failed: {result['error']} Try `hermes send --list`.")

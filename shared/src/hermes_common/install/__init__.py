@@ -1,0 +1,1 @@
+"""Putting a plugin into Hermes as a folder that needs nothing else."""

@@ -1,0 +1,158 @@
+"""Secrets out of text.
+
+Each pattern starts at a fixed word or at a token's edge and has bounded or possessive repeats, so
+the time taken grows in line with the text.
+"""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+MASK = "[REDACTED]"
+_KEY_START = r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+_KEY_END = r"-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+_BREAK = r"(?:\s|\\[nr])*+"
+# The body is read piece by piece, so that a key whose end was cut off goes too.
+_PRIVATE_KEY = (
+    rf"({_KEY_START}(?:{_BREAK}(?:[A-Za-z-]{{4,12}}: [^\n\\]{{0,80}}|[A-Za-z0-9+/=]{{16,}}+))*+"
+    rf"(?:[\s\\A-Za-z0-9+/=.…]{{0,200}}+{_KEY_END})?)"
+)
+_EDGE = r"(?:(?<![A-Za-z0-9_-])|(?<=\\n))"
+_VENDOR = (
+    rf"{_EDGE}((?:gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt)-|xox[a-z]-|xapp-|[sr]k_(?:live|test)_|whsec_|AIza"
+    r"|GOCSPX-|ya29\.|hf_|npm_|pypi-|gsk_|xai-|pplx-|nvapi-|tvly-|r8_|do[opr]_v1_|shp(?:at|ss|ca)_|dckr_pat_"
+    r"|lin_api_|ntn_|sbp_|hv[sb]\.|glsa_|ATATT|AGE-SECRET-KEY-|sk[-_])[A-Za-z0-9_-]{10,}+)"
+)
+_SHAPES = (
+    rf"{_EDGE}((?:AKIA|ASIA)[A-Z0-9]{{16}}|SG\.[\w-]{{16,}}+\.[\w-]{{16,}}+"
+    r"|eyJ[\w-]{8,}+\.[\w-]{4,}+\.[\w-]*+|(?:bot)?\d{6,12}:AA[\w-]{30,}+"
+    r"|[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}+)"
+)
+_WEBHOOK = (
+    r"(?:hooks\.slack\.com/(?:services|workflows|triggers)|discord(?:app)?\.com/api/webhooks"
+    r"|/open-apis/bot/v2/hook|webhook\.office\.com/webhookb2|hooks\.zapier\.com/hooks/catch)/([\w/@-]{8,}+)"
+)
+_URL_PASSWORD = r"://[^\s:/@]{0,100}+:([^\s/\"'<>]{1,200})@(?=[\w\[])"
+_URL_PARAMETER = r"(?i)[?&](?:key|sig|signature|auth|code|x-amz-signature|access_key)=([\w%.~+/=-]{16,}+)"
+_HEADER = (
+    r"(?i)(?:authorization[\"']?[ \t]?[:=][ \t\"']{0,3}(?:basic|token|bot|api-?key)|bearer)"
+    r"[ \t]{1,4}([\w.~+/=-]{8,}+)"
+)
+_COOKIE = r"(?i)cookie:[ \t]{0,4}([\w.-]{1,60}=[^\r\n\"']{12,}+)"
+_LOGIN_FLAG = (
+    r"(?:(?:curl|wget)\b[^\n]{0,200}? (?:-u|--user)[ =][\"']?[\w.@-]{1,64}:"
+    r"|(?:mysql|mariadb)\w{0,5} [^\n]{0,120}?(?<= )-p|sshpass -p ?)[\"']?([^\s\"']{4,}+)"
+)
+_NAME = (
+    r"pass(?:word|wd|phrase|code)|(?<=[_-])(?:pass|pwd|pw|auth|pat)|\bpwd|secret(?:_key_base)?|token|credentials?"
+    r"|(?:api|access|secret|private|auth|account|app|client|master|signing|encryption|license)[ _-]?key"
+    r"|(?-i:(?<=[A-Z]_)KEY)|密[碼码鑰钥]|金[鑰钥]|秘[鑰钥]|口令|令牌|パスワード|トークン|비밀번호|contraseña|passwort"
+)
+_VALUE = r"""(?:\\?(?P<quote>["'`])(?P<quoted>[^"'`\n\\]{1,500}+)|(?P<bare>[!#-&(-_a-~][!-~]{0,4000}+))"""
+_LABELLED = (
+    rf"(?i)(?P<name>{_NAME})(?:\\?[\"'])?\**"
+    r"(?P<link>[ \t]{0,8}(?:=>|:=|[:=：＝])\**[ \t]{0,8}|(?: for [\w.@ -]{1,40}?)? (?:is|was|to):? "
+    rf"| ?(?:改?[為为]|[是は]|改成)[:：]? ?|[ \t]{{1,4}}){_VALUE}"
+)
+_PLACEHOLDER = (
+    r"(?i)\$[{(]|\$[A-Z_]+$|%\w+%$|\{\{|\{\w+\}|<[^>]*>?$|\[REDACTED|[*x.…]{3,}$|your[_-]|[~.]{0,2}/[a-z._]+/"
+    r"|(?:none|null|nil|true|false|str|string|bytes|required|optional|undefined|missing|empty)\W*$"
+)
+_CODE = (
+    r"[A-Za-z_]+(?:\.[A-Za-z_]\w*)*(?:\((?:.*\)[,;]?|[\w\"'.]*,?)|\[.*\][,;)]?)$|[a-z_]+(?:\.[A-Za-z_]+)+\W*$"
+)
+
+Match = re.Match[str]
+
+
+def _looks_random(value: str) -> bool:
+    """Words in a row (`learn-migration`, `AccessToken`) are not."""
+    parts = re.split(r"[-_. ]", value.rstrip(".,;:!?)"))
+    words = all(re.fullmatch(r"(?:[A-Z]?[a-z]{2,20}){1,6}|[A-Za-z]|[A-Z]{0,20}", part) for part in parts)
+    return not words
+
+
+def _is_key(match: Match) -> bool:
+    value = match[1]
+    return _looks_random(value) or max(map(len, re.split(r"[-_]", value))) >= 16
+
+
+def _is_literal(match: Match) -> bool:
+    return not re.match(_PLACEHOLDER, match[1])
+
+
+def _labelled_span(match: Match) -> tuple[int, int] | None:
+    """Where the secret after a name such as `password` lies, if that is what follows the name."""
+    group = "quoted" if match["quoted"] else "bare"
+    value, start = match[group], match.start(group)
+    before = match.string[max(match.start() - 80, 0) : match.start()].rpartition("\n")[2]
+    if group == "bare":
+        in_url = re.search(r"[?&][\w-]*$", before)
+        value = re.split(r"""[&"']""" if in_url else r"""\\n|["'](?=[,;)}\]]|$)""", value)[0]
+    if len(value) < 4 or re.match(_PLACEHOLDER, value) or (group == "bare" and re.match(_CODE, value)):
+        return None
+    link, random = match["link"].strip(" \t*"), _looks_random(value)
+    is_password = bool(re.match(r"(?i)pass|pw|密[碼码]|口令|パス|비밀|contra", match["name"]))
+    if value.isdigit() and not is_password and len(value) < 16:
+        return None
+    if not link:  # `--token VALUE`, or prose such as "password hunter22"
+        flag = re.search(r"(?:^|\s)--?[\w-]*$", before)
+        mixed = len(value) >= (8 if is_password else 20) and re.search(r"\d[A-Za-z]|[A-Za-z]\d", value)
+        secret = (random or is_password) and value[0] != "-" if flag else bool(mixed)
+    elif link not in ("=", ":", "：", "＝", "=>", ":="):
+        secret = len(value) >= 6 and (random or (group == "quoted" and is_password))
+    elif group == "quoted":
+        secret = is_password or (len(value) >= 8 and " " not in value) or match["name"].isupper()
+    elif random:
+        secret = len(value) >= (4 if is_password else 8)
+    else:  # a plain word is a secret only where a config file or a shell would put one
+        line_ends = match.string[match.end() : match.end() + 1] in ("", "\n", "\r")
+        alone = line_ends and re.fullmatch(r"[\s-]*[\w.-]*", before) and link != "="
+        variable = re.search(rf"(?i){_NAME}|[,)]$", value) and not match["name"].isupper()
+        secret = bool(alone or match["link"] == "=") and len(value) >= 6 and not variable
+    return (start, start + len(value)) if secret else None
+
+
+@cache
+def _patterns() -> tuple[tuple[re.Pattern[str], Callable[[Match], bool]], ...]:
+    """Compiled on first use, which keeps start-up short. Group 1 is the secret."""
+    return (
+        (re.compile(_PRIVATE_KEY), bool),
+        (re.compile(_VENDOR), _is_key),
+        (re.compile(_SHAPES, re.ASCII), bool),
+        (re.compile(_WEBHOOK, re.ASCII), bool),
+        (re.compile(_URL_PASSWORD), _is_literal),
+        (re.compile(_URL_PARAMETER, re.ASCII), _is_key),
+        (re.compile(_HEADER, re.ASCII), _is_key),
+        (re.compile(_COOKIE), _is_literal),
+        (re.compile(_LOGIN_FLAG), _is_literal),
+    )
+
+
+def _spans(text: str) -> list[tuple[int, int]]:
+    spans = [m.span(1) for pattern, accept in _patterns() for m in pattern.finditer(text) if accept(m)]
+    labelled, position = re.compile(_LABELLED), 0
+    while match := labelled.search(text, position):
+        span = _labelled_span(match)
+        spans += [span] if span else []
+        # A harmless value may hold the next name, as in `token password=...`.
+        position = span[1] if span else max(match.end("link"), match.end() - 200)
+    return sorted(spans)
+
+
+def redact(text: str) -> tuple[str, int]:
+    """`text` with each secret masked, and how many there were."""
+    pieces, position = [], 0
+    for start, end in _spans(text) if len(text) >= 6 else ():
+        if start >= position:
+            pieces.append(text[position:start])
+        position = max(position, end)
+    return MASK.join([*pieces, text[position:]]), len(pieces)
+
+
+def scrub(text: str) -> str:
+    return redact(text)[0]
+
+
+def has_private_key(text: str) -> bool:
+    return "PRIVATE KEY" in text and re.search(_KEY_START, text) is not None

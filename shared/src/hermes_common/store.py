@@ -1,0 +1,107 @@
+"""A plugin's own SQLite file."""
+
+import atexit
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from .errors import UserError, database_error
+from .files import private_folder
+
+# One list of statements per format version. Append a step; never edit a released one.
+Migrations = Sequence[Sequence[str]]
+
+# One connection per file stays open: closing the last one makes SQLite sync, at several ms a turn.
+_open: dict[Path, tuple[sqlite3.Connection, int]] = {}
+_lock = threading.RLock()
+
+
+class Store:
+    def __init__(self, path: Path, migrations: Migrations, patience: float) -> None:
+        self.path = path
+        self._migrations = migrations
+        self._patience = patience
+
+    @contextmanager
+    def write(self) -> Iterator[sqlite3.Connection]:
+        """One transaction. The file is made if it is missing."""
+        with self._connection() as db, db:
+            db.execute("BEGIN IMMEDIATE")
+            yield db
+
+    @contextmanager
+    def read(self) -> Iterator[sqlite3.Connection]:
+        """A missing file reads as empty and stays missing."""
+        if self.path.exists():
+            with self._connection() as db:
+                yield db
+        else:
+            with closing(_connect(":memory:")) as db:
+                self._migrate(db)
+                yield db
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        with _lock:
+            try:
+                db = self._shared()
+                db.execute(f"PRAGMA busy_timeout = {int(self._patience * 1000)}")
+                self._migrate(db)
+                yield db
+            except sqlite3.Error as error:
+                _close(self.path)
+                raise database_error(self.path, error, repair="Move it aside to start afresh.") from error
+
+    def _shared(self) -> sqlite3.Connection:
+        if not self.path.exists():
+            _close(self.path)
+            private_folder(self.path.parent)
+            self.path.touch(mode=0o600)
+        inode = self.path.stat().st_ino
+        if self.path not in _open or _open[self.path][1] != inode:
+            _close(self.path)
+            _open[self.path] = (_connect(self.path), inode)
+            _open[self.path][0].execute(f"PRAGMA busy_timeout = {int(self._patience * 1000)}")
+            _open[self.path][0].execute("PRAGMA synchronous = NORMAL")
+        return _open[self.path][0]
+
+    def _migrate(self, db: sqlite3.Connection) -> None:
+        """Each step commits together with its version, so a kill leaves it whole or pending."""
+        newest = len(self._migrations)
+        while (version := _version(db)) < newest:
+            db.execute("PRAGMA journal_mode = WAL")
+            with db:
+                db.execute("BEGIN IMMEDIATE")
+                if _version(db) == version:  # another process may have got there first
+                    for statement in self._migrations[version]:
+                        db.execute(statement)
+                    db.execute(f"PRAGMA user_version = {version + 1}")
+        if version > newest:
+            raise UserError(
+                f"{self.path} was written by a newer release (format {version}; this one reads {newest}). "
+                "Upgrade the plugin."
+            )
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
+    db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+    db.row_factory = sqlite3.Row
+    return db
+
+
+def _version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _close(path: Path) -> None:
+    if path in _open:
+        _open.pop(path)[0].close()
+
+
+@atexit.register
+def close_all() -> None:
+    with _lock:
+        for path in list(_open):
+            _close(path)
