@@ -156,3 +156,8 @@ def scrub(text: str) -> str:
 
 def has_private_key(text: str) -> bool:
     return "PRIVATE KEY" in text and re.search(_KEY_START, text) is not None
+
+
+def has_known_token(text: str) -> bool:
+    """Only the shapes that are a secret wherever they stand, with no label needed."""
+    return any(accept(match) for pattern, accept in _patterns()[:4] for match in pattern.finditer(text))

@@ -35,7 +35,8 @@ def status(call: Call[Any]) -> Result:
     settings = config.values(profile.settings)
     if not call.caller.is_owner:  # a list may name other people's projects
         settings = {key: value for key, value in settings.items() if not isinstance(value, tuple)}
-    data = {
+    state = profile.home / "state.db"
+    data: dict[str, Any] = {
         "name": plugin.name,
         "version": plugin.version,
         "home": str(profile.home),
@@ -43,6 +44,7 @@ def status(call: Call[Any]) -> Result:
         "installed_version": version,
         "enabled": profile.enabled,
         "data_path": str(profile.data),
+        "history": str(state) if state.exists() else "none yet: state.db is missing",
         "settings": settings,
         "last_hook_at": ran_at,
         "last_error": {"at": error[0], "message": error[1]} if error else None,
@@ -58,6 +60,7 @@ def status(call: Call[Any]) -> Result:
         ("Hermes loads", f"{loads} ({version})" if loads else absent),
         ("Enabled", "yes" if profile.enabled else f"no; run `hermes plugins enable {plugin.name}`"),
         ("Data", str(profile.data)),
+        ("History", data["history"]),
         ("Last hook", f"about {clock.stamp(ran_at, profile.zone)}" if ran_at else "never"),
         ("Last error", f"{clock.stamp(error[0], profile.zone)}: {error[1]}" if error else "none"),
         *((key.replace("_", " ").capitalize(), str(value)) for key, value in details.items()),

@@ -10,6 +10,7 @@ from .model import Message
 
 _LONGEST_HEAD = 20
 _LONGEST_TAIL = 1000
+_ONE_WRITE = 0.001  # seconds; a compaction stamps its rows a microsecond apart
 _Key = tuple[str, ...]
 
 
@@ -24,7 +25,8 @@ def without_copies(messages: Sequence[Message]) -> tuple[list[Message], int]:
             kept.append(position - 1)
             continue
         compactions += 1
-        del kept[len(kept) - _head_copies(keys, kept) :]
+        restamped = _restamped(messages, keys, kept, messages[position - 1].at)
+        del kept[len(kept) - (restamped or _head_copies(keys, kept)) :]
         earlier = [keys[i] for i in kept[-_LONGEST_TAIL:]]
         position += _tail_copies(earlier, keys[position : position + _LONGEST_TAIL])
     return [messages[i] for i in kept], compactions
@@ -37,6 +39,16 @@ def _key(message: Message) -> _Key:
     if message.calls:
         return tuple(f"{call.id} {call.name}" for call in message.calls)
     return (message.kind, message.text[:500])
+
+
+def _restamped(messages: Sequence[Message], keys: Sequence[_Key], kept: Sequence[int], moment: float) -> int:
+    """How many rows just before a summary share its instant and repeat an earlier row."""
+    size = 0
+    for i in reversed(kept[-_LONGEST_HEAD:]):
+        if not moment or abs(messages[i].at - moment) > _ONE_WRITE or keys.index(keys[i]) == i:
+            break
+        size += 1
+    return size
 
 
 def _head_copies(keys: Sequence[_Key], kept: Sequence[int]) -> int:

@@ -1,7 +1,9 @@
 """Putting a line in front of the person without the model or a script seeing it."""
 
 import json
-from types import SimpleNamespace
+import threading
+import time
+from contextlib import suppress
 from typing import Any, Literal
 
 from ..errors import UserError
@@ -12,6 +14,7 @@ from .turns import Turn
 Route = Literal["aside", "reply"]
 
 _SCRIPTED = ("api_server", "acp")
+_LONGEST_WAIT_SECONDS = 600
 
 
 def route(ctx: Any, turn: Turn) -> Route | None:
@@ -25,12 +28,22 @@ def route(ctx: Any, turn: Turn) -> Route | None:
 
 def show_aside(ctx: Any, text: str) -> None:
     cli = runtime.interactive_cli(ctx)
-    if hasattr(cli, "_on_notice"):  # queued until the reply box has closed
-        cli._on_notice(SimpleNamespace(text=text.replace("\n", "\n  "), level="warn"))
-    elif cli is None:
+    if cli is None:
         ctx.post_message(text)
+        return
+
+    def print_when_idle() -> None:
+        """Printed any sooner, it lands inside the reply's box."""
+        deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
+        while getattr(cli, "_agent_running", False) and time.monotonic() < deadline:
+            time.sleep(0.02)
+        with suppress(OSError, ValueError):  # the terminal has gone, or lacks a character
+            print(f"\n{text}", flush=True)
+
+    if getattr(cli, "_agent_running", False):
+        threading.Thread(target=print_when_idle, daemon=True).start()
     else:
-        print(text)
+        print_when_idle()
 
 
 def resolve_target(target: str) -> tuple[str, str]:

@@ -34,7 +34,10 @@ def working_folder(ctx: Any) -> Path:
     """From 0.23, hooks run in the gateway's process, whose own folder means nothing."""
     told = ctx.session_cwd() if hasattr(ctx, "session_cwd") else None
     folder = Path(told or os.environ.get("TERMINAL_CWD") or ".").expanduser()
-    return (folder if folder.is_dir() else Path.cwd()).resolve()
+    try:
+        return (folder if folder.is_dir() else Path.cwd()).resolve()
+    except OSError:  # the folder that Hermes started in was deleted
+        return Path.home()
 
 
 def has_remote_terminal(config: Mapping[str, Any]) -> bool:

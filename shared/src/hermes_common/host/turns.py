@@ -29,6 +29,7 @@ class Turn:
     has_image: bool = False  # Hermes may then drop the context that a hook adds
     model: str = ""
     started_at: float = 0.0
+    folder: str = ""  # where Hermes works; only the CLI stores that with the session
 
     @property
     def person(self) -> str:
@@ -39,7 +40,7 @@ class Turn:
         return self.platform in LOCAL_SOURCES
 
 
-def read_turn(event: Mapping[str, Any]) -> Turn:
+def read_turn(event: Mapping[str, Any], folder: str) -> Turn:
     """From the arguments of `pre_llm_call`."""
     platform, message = str(event.get("platform") or "cli"), event.get("user_message")
     history: Sequence[Any] = event.get("conversation_history") or [{}]
@@ -53,6 +54,7 @@ def read_turn(event: Mapping[str, Any]) -> Turn:
         has_image=any(isinstance(content, list) for content in contents),
         model=str(event.get("model") or ""),
         started_at=time.time(),
+        folder=folder,
     )
 
 
@@ -75,8 +77,8 @@ class OpenTurns:
         self._turns: dict[tuple[str, str, bool], tuple[str, Turn]] = {}
         self._lock = threading.Lock()
 
-    def begin(self, home: str, event: Mapping[str, Any]) -> Turn:
-        turn = read_turn(event)
+    def begin(self, home: str, event: Mapping[str, Any], folder: str) -> Turn:
+        turn = read_turn(event, folder)
         # The self-review shares its session's id, and may overlap one of its turns.
         key = (home, turn.session_id, turn.starter == "aside")
         with self._lock:

@@ -50,7 +50,7 @@ class Host(Generic[S]):
         """`start` returns context for the model. `end` runs once the turn is stored."""
 
         def started(profile: Profile[S], event: Event) -> dict[str, str] | None:
-            turn = self.turns.begin(str(profile.home), event)
+            turn = self.turns.begin(str(profile.home), event, str(runtime.working_folder(self.ctx)))
             if turn.is_local and turn.starter == "person":
                 self._identity.session_seen(turn.session_id)
             health.record_hook(profile.data)
