@@ -1,0 +1,1 @@
+"""Decisions about titles. Nothing here does I/O."""

@@ -1,0 +1,99 @@
+"""From a model's reply to a title, and telling a title from junk."""
+
+import json
+import re
+
+from hermes_common.llm import final_text
+from hermes_common.redact import MASK, scrub
+from hermes_common.talk import is_small_talk
+from hermes_common.text import columns, one_line
+
+MAX_LENGTH = 100  # Hermes' own limit
+GREETING = "names only a greeting"
+
+_MOST_WORDS = 14
+_REPLY_CHARS = 20_000
+_LABEL = re.compile(
+    r"(?i)^(?:sure\W+|ok(?:ay)?\W+|certainly\W+)?(?:here(?:'s| is) )?(?:an? |the )?"
+    r"(?:(?:conversation|session|chat|suggested|short|concise|good|new|final|possible),? )*"
+    r"(?:title|titel|título|titre|标题|標題|タイトル|제목)"
+    r"(?: (?:for|of) (?:the|this) (?:conversation|chat)(?: above)?)?\**(?: ?[:：]| (?:is|could be"
+    r"|would be)\b:?)\**\s*"
+)
+_PAIRS = ('""', "''", "“”", "‘’", "「」", "『』", "《》", "«»", "``", "**", "__")
+_SCRAP = re.compile(
+    r"""^\s*(?:[{}<]|\[\s*[{"\]]|\[\s*(?:#\d+)?$|```|"?title"?\s*[:：])|```|</?think|<\||"\s*:\s*["{\[]"""
+    r"|^(?:untitled|title|none|null|n/a|json|text|no title|(?:new |untitled )?(?:chat|conversation|session))"
+    r"(?: title)?(?: #\d+)?$",
+    re.IGNORECASE,
+)
+_REFUSAL = re.compile(
+    r"(?i)^(?:(?:i(?:['’]m| am) )?(?:sorry|afraid)\b[,.]?(?: but| i\b)|i apologi[sz]e|as an ai|unfortunately"
+    r"|i(?:['’]m| am) (?:unable|not able|an ai|sorry)|i (?:can['’]?t|cannot|can not|won['’]t|do not"
+    r"|don['’]t)\b"
+    r"|(?:unable to|cannot|can['’]t) (?:\w+ ){1,3}(?:title|links?|urls?|that|this request)$"
+    r"|please (?:provide|share|paste)|no conversation|there is no"
+    r"|很?抱歉|对不起|對不起|我(?:无法|無法|不能)|作[为為]一?[个個]?(?:AI|人工)|申し訳|すみません|lo siento"
+    r"|no puedo)"
+)
+_ANSWER = re.compile(
+    r"(?i)^(?:(?:sure|certainly|of course|okay|ok|yes|no|hello|hi|well|great|thanks)[,!.]|here(?:['’]s| is"
+    r"| are)\b"
+    r"|i(?:['’](?:ll|d|ve|m)| will| would| have| think| need| can| am)\b|let(?:['’]s| me)\b|you (?:can"
+    r"|should|need)\b"
+    r"|the (?:user|conversation|assistant) (?:is|was|asks|asked|wants|discuss|revolves)|(?:user|assistant):"
+    r"|this (?:conversation|is)\b|how can i (?:help|assist)|好的[，,！]|当然[，,可]|當然[，,可]|我[来來会會]"
+    r"|はい、)"
+)
+_GREETING_WORDS = re.compile(
+    r"(?i)\b(?:friendly|casual|simple|initial|brief|quick|general|warm|english|user|greetings?|exchanged?|"
+    r"introductions?|opening|conversation|chat|assistance|offer(?:ing|ed)?|of|an|small talk|check-in)\b"
+    r"|友好|简单|簡單|英文|初次|日常|的|[问問]候|打招呼|寒暄|挨拶|#\d+$"
+)
+
+
+def clean(reply: str) -> str:
+    """What the model meant as the title, without reasoning, fences, JSON, labels, quotes or secrets."""
+    text = final_text(reply[-_REPLY_CHARS:])
+    if field := re.search(r'(?i)"title"\s*:\s*("(?:[^"\\]|\\.){0,400}")', text):
+        try:
+            text = json.loads(field[1], strict=False)
+        except ValueError:
+            text = field[1]
+    lines = filter(None, (_unwrapped(one_line(line)) for line in scrub(text).splitlines()))
+    title = next(lines, "")
+    title = next(lines, title) if title.endswith((":", "：")) else title
+    return _unwrapped(one_line(title.replace(MASK, " ")))
+
+
+def _unwrapped(text: str) -> str:
+    for _ in range(8):
+        before = text
+        text = _LABEL.sub("", re.sub(r"^(?:#{1,6} |[-*•] |1\. )", "", text)).strip().rstrip(".。 ")
+        for pair in _PAIRS:
+            inner = text[1:-1]
+            if len(text) > 1 and text[0] + text[-1] == pair and pair[1] not in inner.strip(pair[1]):
+                text = inner.strip()
+        text = re.sub(r"\*\*|`(?!``)", "", text) if "```" not in text else text
+        if text == before:
+            break
+    return text
+
+
+def junk(title: str) -> str:
+    """Why this is no title for any conversation, or "" if it could be one."""
+    if sum(character.isalnum() for character in title) < 2 or _SCRAP.search(title):
+        return "a scrap, not a title"
+    if _REFUSAL.match(title):
+        return "a refusal"
+    if _ANSWER.match(title):
+        return "an answer, not a title"
+    if len(title) > MAX_LENGTH or columns(title) > 100 or len(title.split()) > _MOST_WORDS:
+        return "too long"
+    if re.search(r"\w{3}[.!] [A-Z]\w* \w+ \w|。.", title):
+        return "an answer, not a title"
+    rest = _GREETING_WORDS.sub(" ", title)
+    greets = re.search(
+        r"(?i)\b(?:greet|hello|hi\b|hey\b|good morning|small talk)|[问問]候|招呼|你好|挨拶|こんにち", title
+    )
+    return GREETING if greets and is_small_talk(rest) else ""
