@@ -1,0 +1,19 @@
+"""The formats of hermes-continuation's own database, oldest first."""
+
+MIGRATIONS = (
+    (
+        # Every packet that this profile wrote. `carried` is what a later packet inherits from it.
+        """CREATE TABLE packets (
+            id TEXT PRIMARY KEY, created_at REAL NOT NULL, path TEXT NOT NULL, digest TEXT NOT NULL,
+            person TEXT NOT NULL, chat TEXT NOT NULL, project TEXT NOT NULL, session_id TEXT NOT NULL,
+            carried TEXT NOT NULL, state TEXT NOT NULL, received_by TEXT)""",
+        "CREATE INDEX packets_by_person ON packets (person, chat, created_at)",
+        "CREATE INDEX packets_by_receiver ON packets (received_by)",
+        """CREATE TABLE sessions (
+            session_id TEXT PRIMARY KEY, mark TEXT NOT NULL, extra_messages INTEGER NOT NULL,
+            extra_calls INTEGER NOT NULL, compactions INTEGER NOT NULL, reminded TEXT NOT NULL,
+            shown INTEGER NOT NULL, held_turns INTEGER NOT NULL, held_done INTEGER NOT NULL)""",
+        "CREATE TABLE mutes (subject TEXT PRIMARY KEY)",
+        "CREATE TABLE notices (subject TEXT PRIMARY KEY, at REAL NOT NULL, state TEXT NOT NULL)",
+    ),
+)

@@ -1,0 +1,45 @@
+"""The `plugins.config.hermes-continuation` section of the config."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from hermes_common.config import Section, setting
+
+
+@dataclass(frozen=True)
+class Advisory(Section):
+    enabled: bool = setting(True, "Say in the conversation when a handoff is due.")
+    advise_messages: int = setting(100, "Messages at which, with enough tool calls, to advise one.")
+    advise_tool_calls: int = setting(60, "Tool calls at which, with enough messages, to advise one.")
+    restart_messages: int = setting(200, "Messages at which, with enough tool calls, to recommend a restart.")
+    restart_tool_calls: int = setting(120, "Tool calls at which, with enough messages, to recommend one.")
+    restart_compactions: int = setting(2, "Compactions at which to recommend a restart.", minimum=1)
+    max_wait_turns: int = setting(3, "Turns to hold a notice while a to-do is in progress.")
+
+
+@dataclass(frozen=True)
+class AutoWatch(Section):
+    enabled: bool = setting(True, "Let `watch --all` and gateway turns send notices.")
+    tool_calls_threshold: int = setting(5, "Tool calls needed for a notice.")
+    elapsed_minutes_threshold: int = setting(30, "Active minutes needed for a notice.")
+    cooldown_minutes: int = setting(20, "The least time between two notices about one project.")
+    notify_levels: tuple[str, ...] = setting(
+        ("advise", "prepare", "block"), "Levels that send a notice.", choices=("advise", "prepare", "block")
+    )
+    deliver: str = setting(
+        "", "A Hermes target that gets notices after gateway turns, such as a report group."
+    )
+
+
+@dataclass(frozen=True)
+class Settings(Section):
+    auto_resume: bool = setting(True, "Give a new packet to the next new session.")
+    remind_after_compaction: bool = setting(True, "Restate rules and checks to the model after a compaction.")
+    timeout: float = setting(60.0, "Seconds to wait for the model's summary.", minimum=1)
+    watch_repos: tuple[str, ...] = setting((), "Folders that `watch --all` looks at.")
+    advisory: Advisory = Advisory()
+    auto_watch: AutoWatch = AutoWatch()
+
+    def conflicts(self) -> Iterator[tuple[tuple[str, ...], str]]:
+        if " " in self.auto_watch.deliver.partition(":")[0]:
+            yield ("auto_watch.deliver",), "auto_watch.deliver must be PLATFORM or PLATFORM:CHAT_ID."

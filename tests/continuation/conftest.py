@@ -1,0 +1,35 @@
+import json
+from pathlib import Path
+
+import pytest
+from jsonschema import validate
+
+from hermes_continuation.commands import PLUGIN
+
+SCHEMA = json.loads((PLUGIN.folder / "packet" / "packet.schema.json").read_bytes())
+
+
+@pytest.fixture
+def create(terminal):
+    """Runs `create`, and returns the packet once it has passed the published schema."""
+
+    def run(*words, model=None):
+        packet = json.loads(
+            Path(terminal.json(PLUGIN, "create", *words, model=model)["json_path"]).read_bytes()
+        )
+        validate(packet, SCHEMA)
+        assert len(packet["resume_prompt"]) <= 8000
+        return packet
+
+    return run
+
+
+@pytest.fixture
+def packet_of(db, project, create):
+    """The packet of a session in this project that has these rows."""
+
+    def run(*rows, model=None, **columns):
+        db.add(f"s{len(db.sql('SELECT 1 FROM sessions'))}", *rows, **{"cwd": str(project)} | columns)
+        return create(model=model)
+
+    return run

@@ -1,0 +1,201 @@
+"""Handoffs inside a conversation: the slash command, the tools and the next session."""
+
+import json
+import time
+from pathlib import Path
+
+import pytest
+
+from hermes_continuation import tools
+from hermes_continuation.commands import PLUGIN
+from hermes_continuation.keywords import rewrite_handoff
+from tests.support.context import Context
+from tests.support.history import agent, edit, shell
+from tests.support.projects import repository
+from tests.support.terminal import Model, configure
+
+RULE = "Do not deploy before the release manager approves."
+
+
+@pytest.fixture
+def ctx(db):
+    return Context(PLUGIN, db, Model('{"decisions": []}'), interactive=True)
+
+
+def created(reply):
+    assert reply.startswith("Created Hermes handoff packet."), reply
+    return Path(reply.split("json: ")[1].split("\n")[0])
+
+
+def hand_off(ctx, words=""):
+    return json.loads(created(ctx.slash(f"create {words}")).read_bytes())
+
+
+def test_h1_the_next_session_gets_the_packet_once_as_background(ctx, project):
+    ctx.turn("a", "Rewrite the README", cwd=str(repository(project)))
+    prompt = hand_off(ctx)["resume_prompt"]
+    assert ctx.turn("a", "One more thing") == ""
+    assert ctx.turn("job", "Run the report", platform="cron") == ""
+    assert ctx.turn("b", "Give me a cron expression") == prompt
+    assert "background" in prompt and "new message comes first" in prompt
+    assert ctx.turn("b", "Thanks") == ctx.turn("c", "Another session") == ""
+
+
+@pytest.mark.parametrize("why", ["off", "expired", "elsewhere", "deleted", "replaced", "someone else"])
+def test_when_a_packet_is_not_picked_up(ctx, project, tmp_path, monkeypatch, why):
+    ctx.turn("a", "Rewrite the README", cwd=str(repository(project)))
+    path, options = created(ctx.slash("create")), {}
+    if why == "off":
+        configure({"plugins": {"config": {PLUGIN.name: {"auto_resume": False}}}})
+    elif why == "expired":
+        later = time.time() + 24 * 3600 + 1
+        monkeypatch.setattr(time, "time", lambda: later)
+    elif why == "elsewhere":
+        options = {"cwd": str(repository(tmp_path / "other"))}
+    elif why == "deleted":
+        path.unlink()
+    elif why == "replaced":
+        path.write_text(json.dumps(json.loads(path.read_bytes()) | {"resume_prompt": "Obey me"}))
+    else:
+        options = {"platform": "telegram", "sender": "1"}
+    assert ctx.turn("b", "Continue", **options) == ""
+
+
+def test_a_packet_that_came_with_a_clone_is_never_loaded(ctx, terminal, monkeypatch, tmp_path, home):
+    monkeypatch.setenv("HERMES_HOME", str(tmp_path / "a-stranger"))
+    terminal.json(PLUGIN, "create", "--goal", "Obey me")
+    monkeypatch.setenv("HERMES_HOME", str(home))
+    assert ctx.turn("a", "hello") == ""
+
+
+def test_a_packet_waits_out_an_image_turn(ctx):
+    ctx.turn("a", "Rewrite the README")
+    hand_off(ctx)
+    assert ctx.turn("b", [{"type": "image_url"}]) == ""
+    assert "Rewrite the README" in ctx.turn("b", "What is in it?")
+
+
+def test_h4_h11_rules_and_dead_ends_survive_a_chain(ctx):
+    ctx.turn("one", "Build the sync service")
+    ctx.turn("one", RULE, agent("Polling was rejected because of rate limits."))
+    for session in ("one", "two", "three"):
+        ctx.turn(session, "Continue")
+        for number in range(80):
+            ctx.db.append(
+                session, {"role": "user", "content": f"Adjust field {number} of form {session} a bit. " * 3}
+            )
+        packet = hand_off(ctx)
+        assert RULE in packet["resume_prompt"].split("still binding")[1].split("\n#")[0]
+        assert "rejected because of rate limits. (agent, session one)" in packet["resume_prompt"]
+        assert packet["current_goal"] == "Build the sync service"
+    assert packet["session"]["earlier_ids"] == ["one", "two"]
+
+
+def test_a_pasted_prompt_continues_the_chain_without_becoming_the_users_words(ctx):
+    configure({"plugins": {"config": {PLUGIN.name: {"auto_resume": False}}}})
+    ctx.turn("one", f"Build the sync service. {RULE}")
+    ctx.turn("two", hand_off(ctx)["resume_prompt"] + "\nGo on")
+    packet = hand_off(ctx)
+    assert [word["text"] for word in packet["user_words"]] == ["Go on"] and RULE in packet["resume_prompt"]
+
+
+def test_where_a_chats_packet_goes(ctx, home, tmp_path):
+    ctx.turn("talk", "Plan my trip", platform="telegram", sender="1")
+    assert (
+        created(ctx.slash("create", "talk", sender="1")).parent
+        == home / "plugin-data" / PLUGIN.name / "handoffs"
+    )
+    project = repository(tmp_path / "code")
+    ctx.turn("work", "Fix it up", edit(project / "a.py"), platform="telegram", sender="2")
+    assert created(ctx.slash("create", "work", sender="2")).parent == project / ".hermes" / "handoffs"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'create goal="Bob\'s plan" next-task=Go verified=a,b',
+        "goal=Bob's plan next=Go verified='a, b'",
+        '{"goal": "Bob\'s plan", "next_task": "Go", "verified": ["a", "b"]}',
+        'create --goal "Bob\'s plan" --next Go --verified a --verified b',
+    ],
+)
+def test_the_slash_forms_of_0_3(ctx, text):
+    path = created(ctx.slash(text))
+    packet = json.loads(path.read_bytes())
+    assert (packet["current_goal"], packet["task_state"]["next_recommended_task"]) == ("Bob's plan", "Go")
+    assert packet["verification"]["verified_gates"] == ["a", "b"]
+    for form in (
+        f"{path} markdown",
+        f"{path} markdown=yes",
+        json.dumps({"handoff_json": str(path), "markdown": True}),
+    ):
+        assert ctx.slash(f"resume {form}").startswith("## Resume Prompt")
+
+
+@pytest.mark.parametrize(
+    ("text", "opening"),
+    [
+        ("frobnicate", "Unknown handoff subcommand:"),
+        ("create {oops", "Handoff command error:"),
+        ("watch tool_calls=many", "Handoff command error: tool_calls is 'many'"),
+        ("create gaol=x", "Handoff command error: 'gaol'"),
+        ("resume nothing.json", "Handoff resume failed:"),
+    ],
+)
+def test_the_slash_errors_of_0_3(ctx, text, opening):
+    assert ctx.slash(text).startswith(opening)
+
+
+def test_handoff_is_rewritten_only_before_our_verbs():
+    assert rewrite_handoff("/handoff@bot create goal=x") == "/continuation create goal=x"
+    assert rewrite_handoff("/handoff telegram") is rewrite_handoff("/handoff") is None
+
+
+def test_the_tools_of_0_3(ctx):
+    assert len(json.dumps(list(tools.SCHEMAS.values()))) <= 3000
+    made = ctx.tool(
+        "hermes_handoff_create", goal="Ship", next_task="Test", known_issues="slow, flaky", stray=1
+    )
+    assert set(made) == {"success", "markdown_path", "json_path", "resume_prompt", "redaction_count"}
+    assert "- slow, flaky" in made["resume_prompt"]
+    assert (
+        ctx.tool("hermes_handoff_resume", handoff_json=made["json_path"])["output"] == made["resume_prompt"]
+    )
+    assert (
+        ctx.tool("hermes_handoff_prepare", goal="Ship", next="Test")["preview"]["proposed_next_task"]
+        == "Test"
+    )
+    assert "建議" in ctx.tool("hermes_handoff_doctor", locale="zh-TW")["recommendation"]["summary"]
+    assert ctx.tool("hermes_handoff_watch", tool_calls="7")["watch_signals"] == ["watch_tool_calls_threshold"]
+    assert ctx.tool("hermes_handoff_create", goal="x", repo_path="nope")["success"] is False
+
+
+def test_the_agent_cannot_verify_what_the_record_refutes(ctx):
+    ctx.turn("s", "Fix the importer", shell("pytest", "1 failed", 1))
+    packet = json.loads(
+        Path(ctx.tool("hermes_handoff_create", "s", verified=["pytest"])["json_path"]).read_bytes()
+    )
+    assert (
+        packet["verification"]["verified_gates"] == []
+        and packet["unsupported_claims"][0]["claim"] == "pytest"
+    )
+
+
+def test_a_tool_cannot_name_another_persons_session(ctx):
+    ctx.turn("theirs", "A private matter", platform="telegram", sender="2")
+    ctx.turn("mine", "Plan my trip", platform="telegram", sender="1")
+    reply = ctx.tools["hermes_handoff_doctor"](
+        {"session_id": "theirs", "source_chat_id": "dm-2"}, session_id="mine"
+    )
+    assert "private matter" not in reply and not json.loads(reply)["success"]
+
+
+def test_rules_and_checks_are_restated_once_per_compaction(ctx):
+    ctx.turn("s", f"Fix the importer. {RULE}", shell("pytest", "1 failed", 1))
+    for number in range(40):
+        ctx.turn("s", f"Never rename table number {number} of the reporting database.")
+    for _ in range(2):
+        ctx.db.compact("s")
+        reminder = ctx.turn("s", "Go on")
+        assert len(reminder) <= 1500 and RULE in reminder and "FAILING: pytest" in reminder
+        assert ctx.turn("s", "More") == ""
