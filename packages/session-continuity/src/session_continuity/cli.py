@@ -1,0 +1,15 @@
+"""The `session-continuity` command."""
+
+from collections.abc import Sequence
+
+from hermes_common.commands.terminal import run
+
+from .commands import PLUGIN
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run(PLUGIN, argv)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
