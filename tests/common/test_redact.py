@@ -1,0 +1,132 @@
+import random
+import string
+
+import pytest
+
+from hermes_common.redact import MASK, has_private_key, redact, scrub
+from tests.support.secrets import made_up, private_key
+
+HEX = "0123456789abcdef"
+SHAPES = [
+    ("push with gho" + "_{}", 36),
+    ("glpat" + "-{} is it", 20),
+    ("xoxp" + "-{}", 40),
+    ("rk_test" + "_{}", 24),
+    ("key=sk-ant" + "-{}", 40),
+    ("用这个hf" + "_{}下载", 34),
+    ("https://api.telegram.org/bot123456789:A" + "A{}/getMe", 33),
+    ("https://discordapp.com/api/web" + "hooks/1/{}", 60),
+    ("mongodb+srv://admin:{}@db.example.com/app", 12),
+    ("amqp://:{}@queue.example.com", 12),
+    ("https://example.com/cb?state=1&refresh_token={}&x=1", 30),
+    ("https://example.com/file?sig={}", 40),
+    ("curl -H 'authorization: token {}'", 30),
+    ("curl -s -u admin:{} https://example.com", 12),
+    ("mysql -u root -p{} shop", 12),
+    ("Cookie: session={}", 32),
+    ("X-Api-Key: {}", 24),
+    ("my wifi password is {}.", 10),
+    ("the password for root is {}", 10),
+    ("change the passphrase to {}", 14),
+    ("数据库密码是{}，别外传", 12),
+    ("パスワードは{}です", 12),
+    ("export WIDGETCO_TOKEN='{}'", 28),
+    ("STRIPE_KEY={}", 28),
+    ('{{\\"client_secret\\": \\"{}\\"}}', 24),
+    ("**Password:** {}", 12),
+    ("tool --api-key={}", 24),
+    ("tool --password {} --host db", 12),
+    ("Server=db;User Id=sa;Password={};", 12),
+]
+HARMLESS = [
+    "fixed in 9f2c4e1ab07d45c38e6f1a2b3c4d5e6f70819a2b",
+    "max_token=2048 and total_tokens: 123456789",
+    "token = lexer.next_token()",
+    "secret = settings.SECRET_KEY",
+    "password = getpass()",
+    "login(password=password)",
+    "def login(user: str, password: str) -> None:",
+    "DB_PASSWORD=$DB_PASSWORD",
+    "api_key: ${{ secrets.API_KEY }}",
+    "token: <your token here>",
+    "The password is required for this step",
+    "Forgot password: fixed yesterday",
+    "Add bearer authorization to the client",
+    "the task-runner and risk-assessment-report",
+    "https://example.com:8443/a@b",
+    "git@github.com:owner/repo.git",
+    "TOKEN_FILE=/etc/app/token.txt",
+    "PWD=/home/me/project",
+    "the token limit is 128000",
+    "import hf_hub_download",
+    "忘记密码是很常见的问题",
+]
+
+
+def leaks(secret, text):
+    return any(secret[i : i + 8] in text for i in range(len(secret) - 7))
+
+
+@pytest.mark.parametrize(("shape", "length"), SHAPES)
+def test_each_shape_is_masked_wherever_it_stands(shape, length):
+    rng = random.Random(shape)
+    for _ in range(40):
+        secret = made_up(length, rng)
+        before, after = (" ".join(rng.sample(HARMLESS, 2)) for _ in range(2))
+        text, count = redact(f"{before}\n{shape.format(secret)}\n{after}")
+        assert not leaks(secret, text) and count == 1
+        assert text.startswith(before) and text.endswith(after)
+        assert redact(text) == (text, 0)
+
+
+@pytest.mark.parametrize("text", HARMLESS)
+def test_look_alikes_stay_whole(text):
+    assert scrub(text) == text
+
+
+def test_a_password_of_symbols_or_one_plain_word_goes():
+    rng = random.Random(1)
+    for _ in range(200):
+        secret = "x9" + "".join(rng.choices(string.ascii_letters + string.digits + "!#%&*+@^", k=14))
+        assert scrub(f"SMTP_PASSWORD={secret}") == f"SMTP_PASSWORD={MASK}"
+    assert scrub("db:\n  password: " + "swordfish\n") == f"db:\n  password: {MASK}\n"
+
+
+def test_h9_an_unknown_vendor_is_masked_beside_a_commit_hash():
+    commit = made_up(40, alphabet=HEX)
+    assert scrub(f"ACME_SERVICE_TOKEN={made_up()} at {commit}") == f"ACME_SERVICE_TOKEN={MASK} at {commit}"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\\n", " "])
+@pytest.mark.parametrize("whole", [True, False])
+def test_a_private_key_goes_even_when_cut_off(newline, whole):
+    key = private_key(whole=whole).replace("\n", newline)
+    assert has_private_key(key)
+    assert scrub(f"Use this: {key}\nThanks, bye") == f"Use this: {MASK}\nThanks, bye"
+
+
+def test_seeded_noise_never_raises_and_only_ever_masks():
+    rng = random.Random(2)
+    pieces = [
+        "token",
+        "password",
+        "=",
+        ":",
+        " ",
+        '"',
+        "://",
+        "@",
+        "sk-",
+        "eyJ",
+        ".",
+        "\n",
+        "a1",
+        "\\",
+        "密码",
+        "--",
+    ]
+    for _ in range(1500):
+        text = "".join(rng.choices(pieces, k=rng.randint(0, 25)))
+        position = 0
+        for kept in scrub(text).split(MASK):
+            position = text.index(kept, position) + len(kept)

@@ -1,0 +1,132 @@
+"""Every way of installing, outside the checkout."""
+
+import json
+import shutil
+import sys
+
+import pytest
+import yaml
+
+from tests.support.hermes import BIN, CONTINUITY, PLUGINS, ROOT, SCRIBE, run, uv
+from tests.support.projects import git, repository
+
+each_plugin = pytest.mark.parametrize("plugin", PLUGINS, ids=lambda plugin: plugin.name)
+
+
+def status(hermes, plugin):
+    return json.loads(hermes.run(plugin.subcommand, "status", "--json").stdout)
+
+
+def copy_of_checkout(folder):
+    for name in git(ROOT, "ls-files", "--cached", "--others", "--exclude-standard").splitlines():
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def wheels(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheels")
+    checkout = copy_of_checkout(folder / "checkout")
+    uv("build", "--all-packages", "--python", sys.executable, "--out-dir", folder, cwd=checkout)
+    shutil.rmtree(checkout)
+    return {path.name.split("-")[0]: path for path in folder.glob("*.whl")}
+
+
+@each_plugin
+def test_a_plugin_works_alone_once_its_installer_is_deleted(hermes, wheels, tmp_path, plugin):
+    venv = tmp_path / "installer"
+    uv("venv", "--python", sys.executable, venv)
+    uv("pip", "install", "--python", venv / BIN / "python", wheels["hermes_common"], wheels[plugin.package])
+    module = run([venv / BIN / "python", "-m", plugin.package, "--version"], env=hermes.env)
+    assert module.stdout == f"{plugin.name} {plugin.version}\n"
+    run([venv / BIN / plugin.cli, "install"], env=hermes.env)
+    shutil.rmtree(venv)
+
+    hermes.chat("Sort the seed catalogue")
+    found = status(hermes, plugin)
+    assert found["plugin_path"] == str(hermes.home / "plugins" / plugin.name)
+    assert found["last_hook_at"] and not found["last_error"]
+
+
+def test_uvx_from_a_git_url(hermes, tmp_path):
+    origin = repository(copy_of_checkout(tmp_path / "origin"))
+    source = f"git+{origin.as_uri()}#subdirectory=packages/{SCRIBE.name}"
+    scratch = {name: value for name, value in hermes.env.items() if name != "PATH"}
+    scratch["UV_CACHE_DIR"] = uv("cache", "dir").stdout.strip()
+    command = (SCRIBE.cli, "install", "--hermes", hermes.program)
+    uv("tool", "run", "--python", sys.executable, "--from", source, *command, env=scratch, cwd=tmp_path)
+    assert status(hermes, SCRIBE)["enabled"]
+
+
+def test_the_entry_points(hermes, wheels, tmp_path):
+    site = tmp_path / "site"
+    uv("pip", "install", "--python", hermes.python, "--no-deps", "--target", site, *wheels.values())
+    hermes.env["PYTHONPATH"] = str(site)
+    hermes.configure({"plugins": {"enabled": [plugin.name for plugin in PLUGINS]}})
+    session = hermes.chat("Sort the seed catalogue")
+    assert "[SESSION CONTINUITY: FRESH]" in hermes.model.sent_with("Sort") and hermes.title(session)
+    for plugin in PLUGINS:
+        assert status(hermes, plugin)["plugin_path"] == str(site / plugin.package)
+
+
+def test_hermes_plugins_install_takes_the_bundles(hermes, tmp_path):
+    branch = tmp_path / "plugins-branch"
+    run([sys.executable, "-m", "nox", "-s", "bundle", "--", branch], cwd=ROOT)
+    repository(branch)
+    for plugin in PLUGINS:
+        hermes.run("plugins", "install", f"{branch.as_uri()}#{plugin.name}", "--enable")
+        assert status(hermes, plugin)["plugin_path"] == str(hermes.home / "plugins" / plugin.name)
+
+
+def test_install_upgrade_and_uninstall_in_the_active_profile(hermes):
+    profile = hermes.home / "profiles" / "work"
+    hermes.prepare(profile)
+    (hermes.home / "active_profile").write_text("work\n")
+    folder = profile / "plugins" / CONTINUITY.name
+
+    first = hermes.cli(CONTINUITY.cli, "install")
+    (copy,) = profile.glob("config.yaml.*")
+    assert str(copy) in first.stderr and copy.read_text().startswith("# My own comment")
+    assert not (hermes.home / "plugins" / CONTINUITY.name).exists()
+
+    hermes.cli(CONTINUITY.cli, "--record")
+    (folder / "bundle.json").write_text(json.dumps({"name": CONTINUITY.name, "version": "0.0.1"}))
+    (folder / "__init__.py").write_text("raise ImportError('an old release')\n")
+    assert "Upgraded session-continuity 0.0.1" in hermes.cli(CONTINUITY.cli, "install").stdout
+    assert json.loads(hermes.run("continuity", "--check", "--json").stdout)["status_label"] == "continuous"
+
+    hermes.run("continuity", "uninstall")
+    assert not folder.exists() and not (profile / "skills" / CONTINUITY.name).exists()
+    assert CONTINUITY.name not in yaml.safe_load((profile / "config.yaml").read_text())["plugins"].get(
+        "enabled", []
+    )
+    assert json.loads(hermes.cli(CONTINUITY.cli, "--check", "--json").stdout)["status_label"] == "continuous"
+
+
+def test_the_skills_pass_hermes_scanner_and_are_listed(hermes):
+    scan = (
+        "import sys, pathlib; from tools.skills_guard import scan_skill, should_allow_install\n"
+        "result = scan_skill(pathlib.Path(sys.argv[1]), source='community')\n"
+        "print(result.verdict, should_allow_install(result)[0], result.findings)"
+    )
+    hermes.add_bundles()
+    for plugin in PLUGINS:
+        assert hermes.script(scan, plugin.folder / "skills" / plugin.name).startswith("safe True")
+        hermes.cli(plugin.cli, "install")
+    listed = hermes.run("skills", "list", env=hermes.env | {"COLUMNS": "200"}).stdout
+    assert all(plugin.name in listed for plugin in PLUGINS)
+
+
+def test_hermes_accepts_every_hook_and_tool_that_a_manifest_names(hermes):
+    hermes.add_bundles()
+    code = (
+        "import json; from hermes_cli import plugins; plugins.discover_plugins()\n"
+        "loaded = plugins.get_plugin_manager()._plugins\n"
+        "print(json.dumps({name: [sorted(set(p.hooks_registered) & plugins.VALID_HOOKS),"
+        " sorted(p.tools_registered), p.commands_registered] for name, p in loaded.items()}))"
+    )
+    loaded = json.loads(hermes.script(code))
+    for plugin in PLUGINS:
+        assert loaded[plugin.name] == [sorted(plugin.hooks), sorted(plugin.tools), [plugin.slash]]

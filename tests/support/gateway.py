@@ -1,0 +1,96 @@
+"""The real gateway, driven through the test platform."""
+
+import json
+import shutil
+import subprocess
+from itertools import count
+from pathlib import Path
+
+import yaml
+
+from .hermes import wait_for
+
+USERS = [f"u{number}" for number in range(1, 60)]
+REPORTS = "900"  # the platform's home channel
+
+
+class Gateway:
+    def __init__(self, hermes):
+        self.hermes = hermes
+        self.spool = hermes.home.parent / "spool"
+        self.spool.mkdir()
+        self._numbers, self._users = count(1), iter(USERS)
+        shutil.copytree(Path(__file__).parent / "chat_platform", hermes.home / "plugins" / "testchat")
+        enabled = yaml.safe_load((hermes.home / "config.yaml").read_text())["plugins"]["enabled"]
+        home_channel = {"platform": "testchat", "chat_id": REPORTS, "name": "Reports"}
+        hermes.configure(
+            {
+                "plugins": {"enabled": [*enabled, "testchat"]},
+                "platforms": {"testchat": {"enabled": True, "home_channel": home_channel}},
+                "display": {"tool_progress": "off"},
+                "cron": {"wrap_response": False},
+            }
+        )
+        hermes.env |= {
+            "TESTCHAT_SPOOL": str(self.spool),
+            "TESTCHAT_ALLOWED_USERS": ",".join(USERS),
+            "TESTCHAT_HOME_CHANNEL": REPORTS,
+        }
+
+    def __enter__(self):
+        (self.spool / "ready").unlink(missing_ok=True)
+        with (self.spool / "log").open("a") as log:
+            self.process = subprocess.Popen(
+                [self.hermes.program, "gateway", "run"],
+                env=self.hermes.env,
+                cwd=self.hermes.user_home,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+        try:
+            wait_for(
+                lambda: (self.spool / "ready").exists() or self.process.poll() is not None, "the gateway"
+            )
+            assert self.process.poll() is None, (self.spool / "log").read_text()
+        except BaseException:
+            self.process.kill()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        try:
+            self.process.wait(30)
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+            self.process.wait()
+
+    def restart(self):
+        self.__exit__()
+        self.__enter__()
+
+    def new_user(self):
+        return next(self._users)
+
+    def say(self, user, text, group=None):
+        """Send a message, wait until Hermes has dealt with it, and return what it sent to that chat."""
+        name, chat = f"in-{next(self._numbers):06}", group or f"dm-{user}"
+        before = len(self.sent_to(chat))
+        message = {"user": user, "chat": chat, "kind": "group" if group else "dm", "text": text}
+        (self.spool / name).write_text(json.dumps(message), encoding="utf-8")
+        (self.spool / name).replace(self.spool / f"{name}.json")
+        wait_for(lambda: {"done": name} in self._output(), f"a reply to {text[:40]!r}")
+        return "\n".join(self.sent_to(chat)[before:])
+
+    def sent_to(self, chat):
+        return [entry["text"] for entry in self._output() if entry.get("chat") == chat]
+
+    def session_of(self, user, group=None):
+        sql = "SELECT id FROM sessions WHERE user_id = ? AND chat_id = ? ORDER BY started_at DESC"
+        return self.hermes.sql(sql, user, group or f"dm-{user}")[0][0]
+
+    def _output(self):
+        path = self.spool / "out.jsonl"
+        text = path.read_text(encoding="utf-8") if path.exists() else ""
+        return [json.loads(line) for line in text.split("\n")[:-1]]

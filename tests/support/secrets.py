@@ -1,0 +1,20 @@
+"""Made-up secrets, built at run time so that none is stored."""
+
+import random
+import string
+
+_RANDOM = random.Random(0)
+
+
+def made_up(length=24, rng=_RANDOM, alphabet=string.ascii_letters + string.digits):
+    return "".join(rng.choices(alphabet, k=length - 2)) + "4b"
+
+
+def token():
+    return "ghp" + "_" + made_up(36)
+
+
+def private_key(whole=True):
+    edge = "-----{} RSA PRIVATE " + "KEY-----"
+    ending = [made_up(10) + "==", edge.format("END")] if whole else []
+    return "\n".join([edge.format("BEGIN"), made_up(64), made_up(64), *ending])
