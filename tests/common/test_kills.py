@@ -1,4 +1,4 @@
-"""A kill at any step leaves a usable state. Each command is killed at its first step, its second, and so on."""
+"""A kill at any step leaves a usable state. Each command is killed at each of its steps in turn."""
 
 import json
 import os

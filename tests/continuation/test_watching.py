@@ -161,10 +161,9 @@ def test_watch_all_notifies_once_cools_down_and_reveals_nothing(
     store.close_all()
     db.append("s", work(1), at=time.time() - 600)
     assert terminal.run(PLUGIN, "watch", "--all").out == ""
+    now = time.time()
     for hours, expected in ((1, True), (2, False)):
-        monkeypatch.setattr(
-            time, "time", lambda hours=hours, now=datetime.now(UTC): now.timestamp() + hours * 3600
-        )
+        monkeypatch.setattr(time, "time", lambda hours=hours: now + hours * 3600)
         assert bool(terminal.run(PLUGIN, "watch", "--all").out) is expected
     assert [entry.get("cooldown_active") for entry in logged(home)] == [None, True, None]
     assert (

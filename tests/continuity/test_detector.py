@@ -90,7 +90,10 @@ def test_seeded_gaps_are_never_negative_and_their_labels_only_rise():
     rng, order = random.Random(7), ["continuous", "broken", "fresh"]
     for _ in range(300):
         low, high = sorted(rng.randint(1, 48) for _ in range(2))
-        settings, last = Settings(low, high), rng.randint(10**9, 2 * 10**9)
+        settings, last = (
+            Settings(gap_threshold_hours=low, fresh_threshold_hours=high),
+            rng.randint(10**9, 2 * 10**9),
+        )
         gaps = [
             Gap(last, last + seconds) for seconds in sorted(rng.randint(-9999, 200_000) for _ in range(12))
         ]

@@ -33,7 +33,8 @@ def test_d2_d4_no_turn_is_lost_and_nothing_piles_up(hermes, pytestconfig):
                 assert done.returncode == 0, done.stderr
                 ran += 1
             if stop.wait(0.5):
-                return ran
+                break
+        return ran
 
     with Gateway(hermes) as gateway, ThreadPoolExecutor(PEOPLE + 1) as pool:
         users, process, meddler = (
@@ -75,7 +76,7 @@ path = str(db.db_path)
 db.create_session("s", "cli")
 plugins.discover_plugins()
 opened, inodes = [], []
-sys.addaudithook(lambda event, args: event == "open" and "state.db" in str(args[0]) and opened.append(args[0]))
+sys.addaudithook(lambda name, args: name == "open" and "state.db" in str(args[0]) and opened.append(args[0]))
 
 def dump():
     tables = [row[0] for row in db._conn.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
@@ -89,12 +90,12 @@ for number in range(3):
     db.append_message("s", "assistant", "Done.")
     before = dump()
     event = dict(session_id="s", platform="cli", turn_id=str(number), model="scripted", reason="shutdown")
-    for hook in ("pre_llm_call", "transform_llm_output", "post_llm_call", "on_session_end", "on_session_finalize"):
+    for hook in "pre_llm_call transform_llm_output post_llm_call on_session_end on_session_finalize".split():
         plugins.invoke_hook(hook, user_message="Restore the NAS backup", response_text="Done.", **event)
     for name, words in (("scribe", "audit --apply"), ("continuation", "create"), ("continuity", "history")):
         plugins.resolve_plugin_command_result(plugins.get_plugin_command_handler(name)(words))
     untouched.append(dump() == before)
-    visit = "import sqlite3, sys; c = sqlite3.connect(sys.argv[1]); c.execute('SELECT 1 FROM sessions'); c.close()"
+    visit = "import sqlite3, sys; sqlite3.connect(sys.argv[1]).execute('SELECT 1 FROM sessions').fetchall()"
     subprocess.run([sys.executable, "-c", visit, path], check=True)
     wal = db._conn.execute("PRAGMA journal_mode").fetchone()[0] == "wal"
     inodes.append(os.stat(path + "-wal" * wal).st_ino)

@@ -1,12 +1,11 @@
 """Who is asking, and what they may see."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from .history.model import LOCAL_SOURCES, Session
 
 
-@dataclass(frozen=True)
-class Caller:
+class Caller(NamedTuple):
     """With no platform, this is the terminal's owner, who sees everything."""
 
     platform: str = ""

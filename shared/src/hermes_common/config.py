@@ -1,11 +1,10 @@
-"""One plugin's part of the Hermes config, as a frozen dataclass."""
+"""One plugin's part of the Hermes config, as a read-only, typed object."""
 
-import dataclasses
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from .errors import UserError
 from .files import read_limited
@@ -18,9 +17,19 @@ _BOOLEANS = dict.fromkeys(("1", "true", "yes", "y", "on"), True) | dict.fromkeys
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
 class Section:
-    """Base of a plugin's settings. Each field is a `setting(...)` or another `Section`."""
+    """Base of a plugin's settings. Each field is a `setting(...)` or another `Section`.
+
+    Like the records elsewhere, it is no dataclass: importing and building those takes a third of a
+    short command's time.
+    """
+
+    def __init__(self, **chosen: object) -> None:
+        for name, field in _fields(type(self)).items():
+            vars(self)[name] = chosen.get(name, field.default if isinstance(field, Rule) else field)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"{name} is read-only")
 
     def conflicts(self) -> Iterator[tuple[tuple[str, ...], str]]:
         """Keys that are valid alone but not together, with the reason."""
@@ -30,8 +39,7 @@ class Section:
 S = TypeVar("S", bound=Section)
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     """What one setting accepts. Its type is the type of its default."""
 
     default: Any
@@ -78,14 +86,13 @@ class Rule:
         return self.choices[[c.lower() for c in self.choices].index(text.lower().replace("_", "-"))]
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(NamedTuple):
     message: str
     bad_value: bool = True  # false for a key that we don't know, which is only ignored
 
 
 def setting(default: T, help: str, *, minimum: float = 0, choices: tuple[str, ...] = ()) -> T:
-    return dataclasses.field(default=default, metadata={"rule": Rule(default, help, minimum, choices)})
+    return cast(T, Rule(default, help, minimum, choices))
 
 
 def boolean(value: object) -> bool:
@@ -98,16 +105,13 @@ def boolean(value: object) -> bool:
 def rules(section: type[Section], prefix: str = "") -> dict[str, Rule]:
     """Every setting by its dotted key."""
     found: dict[str, Rule] = {}
-    for field in dataclasses.fields(section):
-        if isinstance(field.default, Section):
-            found |= rules(type(field.default), f"{prefix}{field.name}.")
-        else:
-            found[prefix + field.name] = field.metadata["rule"]
+    for name, field in _fields(section).items():
+        found |= {prefix + name: field} if isinstance(field, Rule) else rules(type(field), f"{prefix}{name}.")
     return found
 
 
 def values(settings: Section) -> dict[str, Any]:
-    return dict(_flatten(dataclasses.asdict(settings), {}))
+    return {key: attrgetter(key)(settings) for key in rules(type(settings))}
 
 
 def dig(config: object, *keys: str) -> Any:
@@ -182,9 +186,13 @@ def _unknown(where: str, key: str, known: Mapping[str, Rule]) -> Problem:
 
 def _build(section: type[S], chosen: Mapping[str, object], prefix: str = "") -> S:
     fields: dict[str, object] = {}
-    for field in dataclasses.fields(section):
-        if isinstance(field.default, Section):
-            fields[field.name] = _build(type(field.default), chosen, f"{prefix}{field.name}.")
-        elif prefix + field.name in chosen:
-            fields[field.name] = chosen[prefix + field.name]
+    for name, field in _fields(section).items():
+        if isinstance(field, Section):
+            fields[name] = _build(type(field), chosen, f"{prefix}{name}.")
+        elif prefix + name in chosen:
+            fields[name] = chosen[prefix + name]
     return section(**fields)
+
+
+def _fields(section: type[Section]) -> dict[str, Rule | Section]:
+    return {name: field for name, field in vars(section).items() if isinstance(field, Rule | Section)}

@@ -1,8 +1,8 @@
 """Repository state, read without taking git's locks."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 _TIMEOUT = 10
 _OPERATIONS = {
@@ -20,15 +20,13 @@ class GitError(Exception):
     pass
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     path: str  # from the repository's root
     code: str  # git's two letters
     renamed_from: str = ""
 
 
-@dataclass(frozen=True)
-class Repo:
+class Repo(NamedTuple):
     root: Path | None = None
     problem: str = ""  # why there is no state
     branch: str | None = None  # None when detached

@@ -1,10 +1,9 @@
 """One plugin within one Hermes profile: its settings, its data and Hermes' history."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import tzinfo
 from pathlib import Path
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
 from . import clock, health
 from .commands.table import Plugin
@@ -21,8 +20,7 @@ COMMAND_PATIENCE = 5.0
 _logged: set[tuple[Path, str]] = set()
 
 
-@dataclass(frozen=True)
-class Profile(Generic[S]):
+class Profile(NamedTuple, Generic[S]):
     plugin: Plugin[S]
     home: Path
     config: Mapping[str, Any]

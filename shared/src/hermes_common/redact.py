@@ -5,8 +5,9 @@ the time taken grows in line with the text.
 """
 
 import re
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+
+from .patterns import lazy
 
 MASK = "[REDACTED]"
 _KEY_START = r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
@@ -113,26 +114,37 @@ def _labelled_span(match: Match) -> tuple[int, int] | None:
     return (start, start + len(value)) if secret else None
 
 
-@cache
-def _patterns() -> tuple[tuple[re.Pattern[str], Callable[[Match], bool]], ...]:
-    """Compiled on first use, which keeps start-up short. Group 1 is the secret."""
-    return (
-        (re.compile(_PRIVATE_KEY), bool),
-        (re.compile(_VENDOR), _is_key),
-        (re.compile(_SHAPES, re.ASCII), bool),
-        (re.compile(_WEBHOOK, re.ASCII), bool),
-        (re.compile(_URL_PASSWORD), _is_literal),
-        (re.compile(_URL_PARAMETER, re.ASCII), _is_key),
-        (re.compile(_HEADER, re.ASCII), _is_key),
-        (re.compile(_COOKIE), _is_literal),
-        (re.compile(_LOGIN_FLAG), _is_literal),
-    )
+# Group 1 is the secret. A pattern runs, and so is compiled, only on text that has one of its cues.
+_Rule = tuple[re.Pattern[str], Callable[[Match], bool], tuple[str, ...]]
+_KNOWN: tuple[_Rule, ...] = (
+    (lazy(_PRIVATE_KEY), bool, ("private key",)),
+    (lazy(_VENDOR), _is_key, ("_", "-", "aiza", "atatt", "ya29", "hvs.", "hvb.")),
+    (lazy(_SHAPES, re.ASCII), bool, ("",)),
+    (lazy(_WEBHOOK, re.ASCII), bool, ("hook",)),
+)
+_BY_CONTEXT: tuple[_Rule, ...] = (
+    (lazy(_URL_PASSWORD), _is_literal, ("://",)),
+    (lazy(_URL_PARAMETER, re.ASCII), _is_key, ("=",)),
+    (lazy(_HEADER, re.ASCII), _is_key, ("authorization", "bearer")),
+    (lazy(_COOKIE), _is_literal, ("cookie:",)),
+    (lazy(_LOGIN_FLAG), _is_literal, ("curl", "wget", "mysql", "mariadb", "sshpass")),
+)
+_AFTER_LABEL = lazy(_LABELLED)
+_LABEL_CUES = ("pass", "pw", "secret", "token", "credential", "key", "auth", "_pat", "-pat")
+
+
+def _matches(rules: Iterable[_Rule], text: str) -> Iterator[Match]:
+    lower = text.lower()
+    for pattern, accept, cues in rules:
+        if any(cue in lower for cue in cues):
+            yield from filter(accept, pattern.finditer(text))
 
 
 def _spans(text: str) -> list[tuple[int, int]]:
-    spans = [m.span(1) for pattern, accept in _patterns() for m in pattern.finditer(text) if accept(m)]
-    labelled, position = re.compile(_LABELLED), 0
-    while match := labelled.search(text, position):
+    spans = [match.span(1) for match in _matches((*_KNOWN, *_BY_CONTEXT), text)]
+    lower, position = text.lower(), 0
+    labelled = not text.isascii() or any(cue in lower for cue in _LABEL_CUES)
+    while labelled and (match := _AFTER_LABEL.search(text, position)):
         span = _labelled_span(match)
         spans += [span] if span else []
         # A harmless value may hold the next name, as in `token password=...`.
@@ -160,4 +172,4 @@ def has_private_key(text: str) -> bool:
 
 def has_known_token(text: str) -> bool:
     """Only the shapes that are a secret wherever they stand, with no label needed."""
-    return any(accept(match) for pattern, accept in _patterns()[:4] for match in pattern.finditer(text))
+    return any(_matches(_KNOWN, text))

@@ -2,6 +2,8 @@
 
 import re
 
+from .patterns import lazy
+
 CJK = r"\u3040-\u30ff\u3400-\u9fff"
 
 _SMALL_TALK = frozenset(
@@ -18,14 +20,14 @@ _SMALL_TALK = frozenset(
     ola oi bom dia obrigado tudo bem namaste haan bolo kaise ho kya haal hai привет здравствуйте спасибо
     как дела 안녕 안녕하세요 감사합니다 مرحبا شكرا""".split()  # noqa: SIM905
 )
-_CJK_SMALL_TALK = re.compile(
+_CJK_SMALL_TALK = lazy(
     "你好|您好|大家好|哈[喽囉啰]|嗨|在[吗嗎不]在?|早上好|早安|[下中]午好|午安|晚上好|晚安|[谢謝]{2}|感[谢謝]|多[谢謝]"
     "|好的|可以|[没沒][问問][题題]|[继繼][续續]|再[见見]|收到|明白|最近|怎[么麼][样樣]|[请請][问問]|[帮幫][个個]?忙"
     "|こんにち[はわ]|こんばん[はわ]|おはよう|はじめまして|初めまして|もしもし|(?:よろ|宜)しく|お願い|ありがとう"
     "|ございま(?:す|した)|(?:いた|致)?します|お?元気|です|はい|どうも|続けて|ください|[好嗯哦啊呀吧吗嗎呢了你我请請早かね]"
 )
-_WORD = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+(?:'[a-z]+)?")
-_SENTENCE_END = re.compile(
+_WORD = lazy(rf"[{CJK}]+|[^\W_{CJK}]+(?:'[a-z]+)?")
+_SENTENCE_END = lazy(
     r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\b[DM]r\.)(?<!\bM[r]s\.)\s+"
     rf"|(?<=[。！？])(?![」』”）])|(?<=[{CJK}][!?])|\s*\n\s*"
 )

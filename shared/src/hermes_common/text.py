@@ -4,9 +4,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from .patterns import lazy
+
 # Terminal controls, direction overrides and lone surrogates. Tabs, newlines and joiners stay.
-UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
-_ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;?]{0,32}[A-Za-z]")
+UNSAFE = lazy(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_ESCAPE_SEQUENCE = lazy(r"\x1b\[[0-9;?]{0,32}[A-Za-z]")
 
 
 def printable(text: str) -> str:

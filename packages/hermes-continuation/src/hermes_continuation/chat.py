@@ -2,16 +2,16 @@
 
 import json
 import re
-from dataclasses import replace
 
 from hermes_common.commands import chat, dispatch
 from hermes_common.commands.table import Command, Place, Result
 from hermes_common.errors import UserError
+from hermes_common.patterns import lazy
 
 from .commands import PLUGIN
 from .keywords import arguments
 
-_KEYWORDS = re.compile(r"\{|[A-Za-z][\w-]*=")
+_KEYWORDS = lazy(r"\{|[A-Za-z][\w-]*=")
 _GENERAL = ("", "help", "--help", "-h", "--version", "version", "--json")
 
 
@@ -44,7 +44,7 @@ def reply(text: str, place: Place) -> str:
 
 def _announced(command: Command | None, result: Result) -> Result:
     if command and command.name == "create" and result.data:
-        return replace(result, lead=f"Created Hermes handoff packet.\n{result.lead}".strip())
+        return result._replace(lead=f"Created Hermes handoff packet.\n{result.lead}".strip())
     return result
 
 

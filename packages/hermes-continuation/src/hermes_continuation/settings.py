@@ -1,12 +1,10 @@
 """The `plugins.config.hermes-continuation` section of the config."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from hermes_common.config import Section, setting
 
 
-@dataclass(frozen=True)
 class Advisory(Section):
     enabled: bool = setting(True, "Say in the conversation when a handoff is due.")
     advise_messages: int = setting(100, "Messages at which, with enough tool calls, to advise one.")
@@ -17,7 +15,6 @@ class Advisory(Section):
     max_wait_turns: int = setting(3, "Turns to hold a notice while a to-do is in progress.")
 
 
-@dataclass(frozen=True)
 class AutoWatch(Section):
     enabled: bool = setting(True, "Let `watch --all` and gateway turns send notices.")
     tool_calls_threshold: int = setting(5, "Tool calls needed for a notice.")
@@ -31,7 +28,6 @@ class AutoWatch(Section):
     )
 
 
-@dataclass(frozen=True)
 class Settings(Section):
     auto_resume: bool = setting(True, "Give a new packet to the next new session.")
     remind_after_compaction: bool = setting(True, "Restate rules and checks to the model after a compaction.")

@@ -1,7 +1,6 @@
 """What each command does."""
 
 import time
-from dataclasses import asdict
 from datetime import timedelta
 
 from hermes_common import clock
@@ -11,10 +10,11 @@ from hermes_common.language import hermes_language
 from hermes_common.text import table
 
 from . import activity, past
-from .detector import greeting_language, status_at
+from .greetings import greeting_language
 from .journal import Journal
 from .memory import Memory
 from .settings import Settings
+from .status import status_at
 
 _MOST_DAYS = 366
 
@@ -38,15 +38,15 @@ def check(call: Call[Settings]) -> Result:
     )
     last = max(timestamps)
     rows = [
-        ("Status", status.status_label),
+        ("Status", status["status_label"]),
         (
             "Last spoke",
             f"{clock.stamp(last, profile.zone)}, {clock.duration(now - last)} ago" if last else "never",
         ),
-        ("Greeting", status.suggested_greeting),
+        ("Greeting", status["suggested_greeting"]),
         ("Last note", note or "none"),
     ]
-    return Result(asdict(status) | {"last_note": note or None}, table(rows))
+    return Result(status | {"last_note": note or None}, table(rows))
 
 
 def record(call: Call[Settings]) -> Result:

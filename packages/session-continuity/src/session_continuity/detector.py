@@ -3,7 +3,6 @@
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import tzinfo
 
 from hermes_common.caller import Caller
 from hermes_common.clock import hermes_zone
@@ -11,15 +10,14 @@ from hermes_common.config import parse, read_config
 from hermes_common.errors import UserError
 from hermes_common.history.database import History
 from hermes_common.home import hermes_home
-from hermes_common.language import normalize
 from hermes_common.store import Store
 
-from .gap import Gap
-from .greetings import greeting
+from .greetings import greeting_language
 from .memory import Memory
 from .past import last_spoke
 from .schema import MIGRATIONS, NAME
 from .settings import Settings
+from .status import status_at
 
 _PATIENCE = 5.0
 
@@ -74,12 +72,14 @@ class SessionContinuityDetector:
         zone = None
         with suppress(UserError):  # Hermes' own files only add detail
             zone = hermes_zone(read_config(home))
-            if timestamps is None and self.memory_key_prefix == Settings.memory_key_prefix:
+            if timestamps is None and self.memory_key_prefix == Settings().memory_key_prefix:
                 with History(home / "state.db", _PATIENCE) as history:
                     began, ended = last_spoke(history, Caller())
                 timestamps = (int(began), int(ended))
-        settings = Settings(self.gap_threshold_hours, self.fresh_threshold_hours)
-        status = status_at(now, timestamps or (0, 0), settings, zone, self._language)
+        settings = Settings(
+            gap_threshold_hours=self.gap_threshold_hours, fresh_threshold_hours=self.fresh_threshold_hours
+        )
+        status = ContinuityStatus(**status_at(now, timestamps or (0, 0), settings, zone, self._language))
         self._memory().record_check(status.status_label, status.gap_hours, now)
         return status
 
@@ -100,25 +100,3 @@ class SessionContinuityDetector:
     def _memory(self) -> Memory:
         path = hermes_home() / "plugin-data" / NAME / "data.db"
         return Memory(Store(path, MIGRATIONS, _PATIENCE), self.memory_key_prefix)
-
-
-def greeting_language(name: str) -> str:
-    return name if name == "hinglish" else normalize(name)
-
-
-def status_at(
-    now: float, timestamps: tuple[int, int], settings: Settings, zone: tzinfo | None, language: str
-) -> ContinuityStatus:
-    gap = Gap(max(timestamps), int(now), zone)
-    label = gap.label(settings)
-    return ContinuityStatus(
-        is_continuous=label == "continuous",
-        is_broken=label == "broken",
-        is_fresh=label == "fresh",
-        gap_hours=gap.seconds / 3600,
-        last_message_ts=timestamps[0],
-        last_activity_ts=timestamps[1],
-        current_ts=int(now),
-        status_label=label,
-        suggested_greeting=greeting(gap, label, language),
-    )

@@ -1,8 +1,7 @@
 """What an absence means."""
 
-from dataclasses import dataclass
 from datetime import timedelta, tzinfo
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from hermes_common.clock import PAUSE, local
 
@@ -11,8 +10,7 @@ from .settings import Settings
 Label = Literal["continuous", "broken", "fresh"]
 
 
-@dataclass(frozen=True)
-class Gap:
+class Gap(NamedTuple):
     last: float  # 0 if there has been nothing yet
     now: float
     zone: tzinfo | None = None

@@ -1,6 +1,7 @@
 """A greeting that fits the gap and the hour."""
 
 from hermes_common.clock import duration, local
+from hermes_common.language import normalize
 
 from .gap import Gap, Label
 
@@ -53,6 +54,10 @@ _UNITS = {
     "zh": {"min": "分钟", "h": "小时", "days": "天"},
     "zh-hant": {"min": "分鐘", "h": "小時", "days": "天"},
 }
+
+
+def greeting_language(name: str) -> str:
+    return name if name == "hinglish" else normalize(name)
 
 
 def greeting(gap: Gap, label: Label, language: str) -> str:

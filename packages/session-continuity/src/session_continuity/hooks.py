@@ -1,7 +1,6 @@
 """Keeping the two clocks, and deciding when a turn gets a note."""
 
 import time
-from dataclasses import replace
 
 from hermes_common.caller import Caller
 from hermes_common.clock import PAUSE, bursts
@@ -14,9 +13,8 @@ from hermes_common.profile import Profile
 from hermes_common.toollog.steps import read_steps
 
 from . import past
-from .detector import greeting_language
 from .gap import Gap
-from .greetings import greeting
+from .greetings import greeting, greeting_language
 from .journal import Journal, Standing
 from .live_checks import live_checks
 from .memory import Memory
@@ -109,8 +107,8 @@ def _last_moved(profile: Profile[Settings], history: History, session: Session) 
 
 def _in_detail(profile: Profile[Settings], turn: Turn, situation: Situation) -> Situation:
     if language := profile.settings.language:
-        situation = replace(
-            situation, greeting=greeting(situation.person, situation.label, greeting_language(language))
+        situation = situation._replace(
+            greeting=greeting(situation.person, situation.label, greeting_language(language))
         )
     try:
         with profile.history() as history:
@@ -119,7 +117,7 @@ def _in_detail(profile: Profile[Settings], turn: Turn, situation: Situation) -> 
                 last = past.previous_session(history, _caller(turn, session))
                 standing = Journal(profile.store).standing(last.id) if last else None
                 at = standing.moved_at if standing else history.last_message_at(last.id) if last else 0
-                return replace(situation, previous=Previous(last.id, last.title or "", at) if last else None)
+                return situation._replace(previous=Previous(last.id, last.title or "", at) if last else None)
             conversation = history.conversation(session) if session else None
     except UserError as error:  # the gap alone is still worth telling
         profile.report(error)
@@ -130,8 +128,7 @@ def _in_detail(profile: Profile[Settings], turn: Turn, situation: Situation) -> 
     steps, gap = read_steps(conversation.messages, cwd), situation.conversation
     recorded = Journal(profile.store).of_sessions((*conversation.lineage, turn.session_id))
     earlier = [span for span in conversation.exchanges() if not recorded or span[1] < recorded[0][0]]
-    situation = replace(
-        situation,
+    situation = situation._replace(
         live_checks=[(text, at) for text, at in live_checks(steps) if Gap(at, gap.now).seconds >= PAUSE],
         active=bursts([*earlier, *recorded]),
         requests=conversation.said("person"),
@@ -139,6 +136,6 @@ def _in_detail(profile: Profile[Settings], turn: Turn, situation: Situation) -> 
     )
     if _watches_files(profile) and gap.last:
         changes = Workspace(profile.store, turn.session_id).changes(steps, gap.last)
-        changes.restarted = gap.last < (runtime.booted_at() or 0) <= gap.now
-        situation = replace(situation, changes=changes)
+        changes = changes._replace(restarted=gap.last < (runtime.booted_at() or 0) <= gap.now)
+        situation = situation._replace(changes=changes)
     return situation

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from hermes_common.patterns import lazy
 from hermes_common.toollog.shell import Command
 from hermes_common.toollog.steps import Step
 
@@ -23,7 +24,7 @@ _WITH_VERBS = {
     "tmux": "ls list-sessions",
     "gh": "checks status watch",
 }
-_SERVER = re.compile(
+_SERVER = lazy(
     r"\b(?:run (?:dev|serve|start)|npm start|runserver|http\.server|uvicorn|flask run|compose up)\b"
 )
 

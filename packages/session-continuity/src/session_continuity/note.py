@@ -1,9 +1,9 @@
 """The note for the model. Hermes replays it on later turns, so every time in it is absolute."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from datetime import date, tzinfo
 from pathlib import PurePath
+from typing import NamedTuple
 
 from hermes_common.clock import MONTHS, WEEKDAYS, Span, active_seconds, duration, local
 from hermes_common.history.model import Message
@@ -23,19 +23,17 @@ _ADVICE = {
 }
 
 
-@dataclass(frozen=True)
-class Previous:
+class Previous(NamedTuple):
     id: str
     title: str
     last_at: float
 
 
-@dataclass(frozen=True)
-class Situation:
+class Situation(NamedTuple):
     label: Label
     person: Gap
     conversation: Gap | None = None  # None in a new session
-    changes: Changes = field(default_factory=Changes)
+    changes: Changes = Changes()
     live_checks: Sequence[tuple[str, float]] = ()
     previous: Previous | None = None
     active: Sequence[Span] = ()

@@ -1,14 +1,12 @@
 """The `session_continuity` section of the config."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from hermes_common.config import Section, setting
 
 LANGUAGES = ("hinglish", "en", "zh", "zh-hant", "zh-cn", "zh-hans", "zh-tw")
 
 
-@dataclass(frozen=True)
 class Settings(Section):
     gap_threshold_hours: float = setting(4.0, "Hours away from which a session is broken.")
     fresh_threshold_hours: float = setting(12.0, "Hours away from which it is fresh.")

@@ -2,8 +2,8 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from hermes_common import git
 from hermes_common.store import Store
@@ -19,11 +19,10 @@ _SYSTEM = ("/proc/", "/sys/", "/dev/", "/run/")
 Seen = dict[tuple[str, str], tuple[str, float]]  # (kind, path) to its state and when it was last used
 
 
-@dataclass
-class Changes:
-    changed: list[str] = field(default_factory=list)
-    gone: list[str] = field(default_factory=list)
-    repos: list[str] = field(default_factory=list)
+class Changes(NamedTuple):
+    changed: Sequence[str] = ()
+    gone: Sequence[str] = ()
+    repos: Sequence[str] = ()
     restarted: bool = False
 
 
@@ -63,24 +62,25 @@ class Workspace:
 
     def changes(self, steps: Sequence[Step], since: float) -> Changes:
         """Each change is reported once. A file that we have no record of is judged by its own time."""
-        before, found = self.load(), Changes()
+        before = self.load()
+        changed, gone, repos = [], [], []
         seen = {("file", path): ("?", at) for path, at in files_used(steps).items()} | before
         for kind, path in _within_time(sorted(seen, key=lambda key: (key[0] != "repo", -seen[key][1]))):
             was = seen[kind, path][0]
             now = _position(Path(path)) if kind == "repo" else git.fingerprint(Path(path))
             seen[kind, path] = (now or (was if kind == "repo" else ""), seen[kind, path][1])
             if kind == "repo" and now and was and now != was:
-                found.repos.append(_moved(Path(path).name, was, now))
+                repos.append(_moved(Path(path).name, was, now))
             elif kind == "file" and was and not now:
-                found.gone.append(path)
+                gone.append(path)
             elif (
                 kind == "file"
                 and now != was
                 and (was != "?" or _touched_since(Path(path), since + _SLACK_SECONDS))
             ):
-                found.changed.append(path)
+                changed.append(path)
         self._save(before, seen)
-        return found
+        return Changes(changed, gone, repos)
 
     def _save(self, before: Seen, seen: Seen) -> None:
         newest = sorted(seen, key=lambda key: -seen[key][1])

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from hermes_common.clock import local
 from hermes_common.files import append_line
@@ -20,8 +20,7 @@ from .titles.turns import Exchange, exchanges
 from .update import Outcome, compare_and_set
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """A session as it was read, with who had set its title."""
 
     session: Session

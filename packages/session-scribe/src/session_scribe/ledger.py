@@ -3,7 +3,6 @@
 import sqlite3
 import time
 from collections.abc import Iterable
-from dataclasses import replace
 
 from hermes_common.history.model import Session
 from hermes_common.store import Store
@@ -101,4 +100,4 @@ class Ledger:
 
 
 def _change(row: sqlite3.Row) -> Change:
-    return replace(Change(*row), old_origin=Origin(row["old_origin"]), origin=Origin(row["origin"]))
+    return Change(*row)._replace(old_origin=Origin(row["old_origin"]), origin=Origin(row["origin"]))

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from hermes_common.caller import Caller
@@ -31,11 +30,11 @@ class LiveTitles:
     def __init__(self, host: Host[Settings]) -> None:
         self._host = host
         self._switches = 0  # how many times anyone has typed /model
-        self._models: dict[str, str] = {}  # the latest model of each session with a look under way
+        self._models: dict[tuple[object, str], str] = {}  # of each session with a look under way
 
     def turn_started(self, profile: Profile[Settings], turn: Turn) -> None:
-        if turn.session_id in self._models:
-            self._models[turn.session_id] = turn.model
+        if (profile.home, turn.session_id) in self._models:
+            self._models[profile.home, turn.session_id] = turn.model
 
     def command_seen(self, text: str) -> None:
         self._switches += text.lower().startswith("/model")
@@ -54,11 +53,11 @@ class LiveTitles:
             if last and last.new != entry.title and entry.origin is Origin.PERSON:
                 desk.ledger.note_rename(entry.session, last)
             return
-        progress = state.advance(turn.session_id, lambda p: replace(p, turns=p.turns + 1))
+        progress = state.advance(turn.session_id, lambda p: p._replace(turns=p.turns + 1))
         if progress.turns == 1 and not turn.first:  # it began before we were installed
             with profile.history() as history:
                 before = len(history.conversation(entry.session, tools=False).said("person"))
-            progress = state.advance(turn.session_id, lambda p: replace(p, turns=max(before, 1)))
+            progress = state.advance(turn.session_id, lambda p: p._replace(turns=max(before, 1)))
         in_thread = entry.session.source in _THREAD_PLATFORMS and entry.session.thread_id
         if not in_thread or progress.turns > _HERMES_TURNS:
             self._title(desk, entry, turn, progress)
@@ -95,7 +94,7 @@ class LiveTitles:
             _write_without_model(desk, entry, turns)
         if due and turns:
             state.advance(turn.session_id, Progress.attempted)
-            self._models[turn.session_id] = turn.model
+            self._models[profile.home, turn.session_id] = turn.model
             switches = self._switches
             self._host.later(key, lambda p: self._look(p, turn, turns, entry.session.model, switches))
 
@@ -118,7 +117,7 @@ class LiveTitles:
                 time.sleep(0.05)
             now, cli = desk.read(turn.session_id), runtime.interactive_cli(self._host.ctx)
             models = {
-                self._models[turn.session_id],
+                self._models[profile.home, turn.session_id],
                 getattr(getattr(cli, "agent", None), "model", turn.model),
             }
             same = models == {turn.model} and switches == self._switches
@@ -138,13 +137,13 @@ class LiveTitles:
                 _write_if_better(desk, turn.session_id, suggestion.title, turns)
             state.advance(turn.session_id, Progress.looked)
         except propose.Withdrawn:
-            state.advance(turn.session_id, lambda p: replace(p, attempts=0, next_look=0))
+            state.advance(turn.session_id, lambda p: p._replace(attempts=0, next_look=0))
         except ModelError as error:
             if error.auth:
                 state.refused(turn.model, str(error))
             raise
         finally:
-            del self._models[turn.session_id]
+            del self._models[profile.home, turn.session_id]
 
 
 def _inherit_title(desk: Desk, entry: Entry) -> Entry:

@@ -1,14 +1,13 @@
 """Titles that were worked out but not yet written. They let a batch resume, and a preview be applied."""
 
-from dataclasses import astuple, dataclass
+from typing import NamedTuple
 
 from hermes_common.store import Store
 
 from .titles.ownership import Origin
 
 
-@dataclass(frozen=True)
-class Proposal:
+class Proposal(NamedTuple):
     session_id: str
     basis: str  # what it was worked out from; it is stale when this differs
     old: str | None
@@ -29,9 +28,7 @@ class Proposals:
 
     def put(self, proposal: Proposal) -> None:
         with self._store.write() as db:
-            db.execute(
-                "REPLACE INTO proposals VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)", (*self._key, *astuple(proposal))
-            )
+            db.execute("REPLACE INTO proposals VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)", (*self._key, *proposal))
 
     def drop(self, session_id: str) -> None:
         with self._store.write() as db:

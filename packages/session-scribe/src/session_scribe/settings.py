@@ -1,11 +1,8 @@
 """The `scribe` section of the config."""
 
-from dataclasses import dataclass
-
 from hermes_common.config import Section, setting
 
 
-@dataclass(frozen=True)
 class Settings(Section):
     auto_title: bool = setting(True, "Title conversations as they happen.")
     improve_titles: bool = setting(False, "After three looks, keep following a conversation that drifts.")

@@ -1,7 +1,6 @@
 """What live titling remembers between turns."""
 
 from collections.abc import Callable
-from dataclasses import astuple
 
 from hermes_common.store import Store
 
@@ -16,7 +15,7 @@ class LiveState:
         with self._store.write() as db:
             row = db.execute("SELECT * FROM progress WHERE session_id = ?", (session_id,)).fetchone()
             progress = step(Progress(*row[1:]) if row else Progress())
-            db.execute("REPLACE INTO progress VALUES (?, ?, ?, ?, ?)", (session_id, *astuple(progress)))
+            db.execute("REPLACE INTO progress VALUES (?, ?, ?, ?, ?)", (session_id, *progress))
         return progress
 
     def is_on(self, chat: str) -> bool:

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from typing import Any
 
 from ..errors import describe
+from ..patterns import lazy
 from ..text import fenced, markdown_text, one_line, printable
 from .dispatch import as_json, dispatch
 from .table import JSON, Place, Plugin, Result
 
 # A quote counts only where a value starts and a backslash never does, so `Bob's` and `C:\x` survive.
-_WORD = re.compile(r"""([\w-]+=)?(?:"([^"]*)"|'([^']*)'|“([^”]*)”)(?!\S)|\S+""")
+_WORD = lazy(r"""([\w-]+=)?(?:"([^"]*)"|'([^']*)'|“([^”]*)”)(?!\S)|\S+""")
 
 
 def reply(plugin: Plugin[Any], text: str, find_place: Callable[[], Place]) -> str:

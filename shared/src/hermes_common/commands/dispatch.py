@@ -2,8 +2,8 @@
 
 import argparse
 import json
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, NoReturn
 
 from ..errors import UserError
@@ -13,6 +13,7 @@ from . import help
 from .table import JSON, Call, Command, Option, Place, Plugin, Result
 
 _HELP = ("help", "--help", "-h")
+_FORMATTER = partial(argparse.HelpFormatter, width=100)  # asking the terminal costs a slow import
 
 
 class _Parser(argparse.ArgumentParser):
@@ -45,7 +46,7 @@ def dispatch(plugin: Plugin[Any], words: Sequence[str], place: Place) -> tuple[R
 
 
 def parse(command: Command, words: Sequence[str], prefix: str) -> argparse.Namespace:
-    parser = _Parser(prog=f"{prefix} {command.name}", add_help=False)
+    parser = _Parser(prog=f"{prefix} {command.name}", add_help=False, formatter_class=_FORMATTER)
     for option in (*command.options, JSON):
         parser.add_argument(option.name, **_behaviour(option))
     args = parser.parse_args(words)
@@ -69,11 +70,11 @@ def run(plugin: Plugin[Any], command: Command, args: argparse.Namespace, place: 
     if not place.in_chat and (wrong := [p.message for p in problems if p.bad_value]):
         raise UserError(" ".join(wrong))
     result: Result = plugin.load(command.handler)(Call(args, profile, place))
-    return replace(result, warnings=[*(p.message for p in problems), *result.warnings])
+    return result._replace(warnings=[*(p.message for p in problems), *result.warnings])
 
 
-def as_json(data: object, *, ascii_only: bool = False, indent: int | None = 2) -> str:
-    text = json.dumps(data, ensure_ascii=ascii_only, indent=indent)
+def as_json(data: Mapping[str, Any], *, ascii_only: bool = False, indent: int | None = 2) -> str:
+    text = json.dumps(dict(data), ensure_ascii=ascii_only, indent=indent)
     return UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 

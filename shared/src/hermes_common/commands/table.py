@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, Literal
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple
 
 from ..caller import Caller
 from ..config import S
@@ -20,8 +20,7 @@ if TYPE_CHECKING:
 COMMON = __name__.rsplit(".", 2)[0]  # our own import name, which differs inside a bundle
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     """A `--flag`, or a positional argument. `words` is free text that takes the rest of the line."""
 
     name: str
@@ -40,8 +39,7 @@ class Option:
         return not self.name.startswith("-")
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(NamedTuple):
     name: str
     help: str
     handler: str  # "module:function", imported only when the command runs
@@ -52,8 +50,7 @@ class Command:
     needs_settings: bool = True  # false if it must run even when the config is wrong
 
 
-@dataclass(frozen=True)
-class Plugin(Generic[S]):
+class Plugin(NamedTuple, Generic[S]):
     name: str
     version: str
     summary: str
@@ -84,8 +81,7 @@ class Plugin(Generic[S]):
         return getattr(import_module(module, self.package), function)
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """Where a command runs, and for whom."""
 
     prefix: str  # how the user reaches our commands from there
@@ -96,8 +92,7 @@ class Place:
     progress: Callable[[str], None] = lambda _: None
 
 
-@dataclass(frozen=True)
-class Call(Generic[S]):
+class Call(NamedTuple, Generic[S]):
     args: Namespace
     profile: Profile[S]
     place: Place
@@ -107,9 +102,8 @@ class Call(Generic[S]):
         return self.place.caller
 
 
-@dataclass(frozen=True)
-class Result:
-    data: Mapping[str, Any] = field(default_factory=dict)  # for `--json`
+class Result(NamedTuple):
+    data: Mapping[str, Any] = MappingProxyType({})  # for `--json`
     text: str = ""
     lead: str = ""  # our own words, put before `text`, which a chat shows as a literal block
     warnings: Sequence[str] = ()

@@ -1,13 +1,13 @@
 """Conversations from a file: a Hermes export, or JSON or JSON Lines of objects with `messages`."""
 
 import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from ..errors import UserError
 from ..files import read_limited
+from ..patterns import lazy
 from .compaction import without_copies
 from .database import MAX_MESSAGES
 from .model import Conversation
@@ -15,7 +15,7 @@ from .rows import messages_from, session_from
 
 EXPORT_MEGABYTES = 200
 _EXPECTED = "Give a file from `hermes sessions export`, or JSON objects that each have a `messages` list."
-_SPACE = re.compile(r"\s*")
+_SPACE = lazy(r"\s*")
 
 
 def read_export(path: Path) -> list[Conversation]:

@@ -1,8 +1,7 @@
 """Sessions and messages."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 LOCAL_SOURCES = frozenset({"cli", "tui", "local", "desktop", "acp"})
 MACHINE_SOURCES = frozenset({"cron", "subagent", "tool", "kanban", "curator", "webhook", "msgraph_webhook"})
@@ -12,8 +11,7 @@ MACHINE_SOURCES = frozenset({"cron", "subagent", "tool", "kanban", "curator", "w
 Kind = Literal["person", "agent", "answer", "tool", "summary", "machine"]
 
 
-@dataclass(frozen=True, slots=True)
-class Session:
+class Session(NamedTuple):
     id: str
     source: str = ""
     user_id: str = ""
@@ -38,15 +36,13 @@ class Session:
         return not (self.source in MACHINE_SOURCES or self.delegated or self.hidden)
 
 
-@dataclass(frozen=True, slots=True)
-class ToolCall:
+class ToolCall(NamedTuple):
     id: str
     name: str
     arguments: Mapping[str, Any]
 
 
-@dataclass(frozen=True, slots=True)
-class Message:
+class Message(NamedTuple):
     kind: Kind
     text: str
     at: float = 0.0  # 0 when the source has no times
@@ -55,8 +51,7 @@ class Message:
     skill: str = ""  # the skill that a person invoked with this message
 
 
-@dataclass(frozen=True, slots=True)
-class Conversation:
+class Conversation(NamedTuple):
     """All that was said, once each and in order, across compactions."""
 
     session: Session

@@ -4,8 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import UserError
 from ..home import active_profile
@@ -15,8 +15,7 @@ MODULE = "hermes_cli.main"
 _TIMEOUT = 180
 
 
-@dataclass(frozen=True)
-class Hermes:
+class Hermes(NamedTuple):
     command: tuple[str, ...]
     home: Path
 

@@ -4,8 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from ..caller import person_key
 from ..history.model import LOCAL_SOURCES, MACHINE_SOURCES
@@ -19,8 +18,7 @@ _MOST_OPEN = 500
 _LONGEST_SECONDS = 30 * 60  # a turn that fails never reports its end
 
 
-@dataclass(frozen=True)
-class Turn:
+class Turn(NamedTuple):
     session_id: str
     platform: str
     sender_id: str = ""
@@ -101,7 +99,7 @@ class OpenTurns:
             if key is None:
                 return None
             turn = (self._turns.pop(key) if close else self._turns[key])[1]
-        return replace(turn, session_id=session_id or turn.session_id)
+        return turn._replace(session_id=session_id or turn.session_id)
 
     def busy(self, session_id: str | None = None) -> bool:
         """Whether a turn is under way in that session, or in any."""

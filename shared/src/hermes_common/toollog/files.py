@@ -2,25 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from ..patterns import lazy
 from .shell import Command
 from .steps import Step, resolve
 
 Action = Literal["read", "written", "removed"]
 
 _READERS = frozenset(("cat", "head", "tail", "less", "more", "bat", "nl", "wc"))
-_PATCH_HEADER = re.compile(r"^\*\*\* (Add|Update|Delete|Move) File: (.+?)(?: -> (.+))?$", re.MULTILINE)
-_SCRIPT_WRITE = re.compile(
+_PATCH_HEADER = lazy(r"^\*\*\* (Add|Update|Delete|Move) File: (.+?)(?: -> (.+))?$", re.MULTILINE)
+_SCRIPT_WRITE = lazy(
     r"""\bopen\(\s*['"]([^'"\n]+)['"]\s*,\s*(?:mode=)?['"][wax]"""
     r"""|\bPath\(['"]([^'"\n]+)['"]\)\.write_"""
     r"""|\b(?:write_file|patch|writeFileSync|to_csv|savefig)\(\s*(?:path=)?['"]([^'"\n]+)['"]"""
 )
 
 
-@dataclass(frozen=True, slots=True)
-class FileUse:
+class FileUse(NamedTuple):
     path: str
     action: Action
 

@@ -1,17 +1,20 @@
 """Reading a shell command far enough to see which programs ran, and how they were joined."""
 
 import re
-from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
-_TOKEN = re.compile(
+from ..patterns import lazy
+
+_TOKEN = lazy(
     r"""(?P<comment>\#[^\n]*)
       | (?P<redirect>(?:\d|&)?>>?(?:&[\d-]|\|)?|<<[<-]?|<)
       | (?P<joint>&&|\|\||\|&?|[;&\n()])
       | (?P<word>(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|\$\([^()]*+\)|\\.|[^\s;&|<>()])++)""",
     re.VERBOSE | re.DOTALL,
 )
-_HEREDOC = re.compile(r"""(?<!<)<<-?[ \t]*['"]?([A-Za-z_]\w*)""")
-_QUOTING = re.compile(r""""((?:[^"\\]|\\.)*+)"|'([^']*+)'|\\([ "'$&;()])""", re.DOTALL)
+_HEREDOC = lazy(r"""(?<!<)<<-?[ \t]*['"]?([A-Za-z_]\w*)""")
+_QUOTING = lazy(r""""((?:[^"\\]|\\.)*+)"|'([^']*+)'|\\([ "'$&;()])""", re.DOTALL)
 _PREFIXES = frozenset(
     (
         "sudo",
@@ -34,18 +37,14 @@ _RUNNERS = frozenset(("uv", "poetry", "pipenv", "pdm", "hatch", "bundle", "pnpm"
 _RUNNER_VALUES = frozenset(("--with", "--python", "--group", "--extra", "--project", "-p", "-n"))
 
 
-@dataclass(frozen=True, slots=True)
-class Command:
+class Command(NamedTuple):
     """One simple command of a command line."""
 
     typed: str  # as written, without its redirections
     words: tuple[str, ...]  # from the program on, past `sudo`, `uv run`, `python -m` and the like
     writes: tuple[str, ...]  # files that its output is redirected to
     joint: str  # what follows it: "&&", "||", "|", ";", "&" or ""
-
-    @property
-    def program(self) -> str:
-        return _name(self.words[0]) if self.words else ""
+    program: str
 
     @property
     def operands(self) -> list[str]:
@@ -59,7 +58,8 @@ class Command:
         return words[0] if words else ""
 
 
-def parse(line: str) -> list[Command]:
+@lru_cache(maxsize=256)
+def parse(line: str) -> tuple[Command, ...]:
     commands: list[Command] = []
     typed: list[str] = []
     writes: list[str] = []
@@ -78,27 +78,23 @@ def parse(line: str) -> list[Command]:
             if typed or writes:
                 commands += _commands(typed, writes, joint)
             elif commands and token[0] not in "\n(":  # the joint after a closing bracket
-                commands[-1] = _joined(commands[-1], joint)
+                commands[-1] = commands[-1]._replace(joint=joint)
             typed, writes, redirect = [], [], ""
     if commands and commands[-1].joint == ";":
-        commands[-1] = _joined(commands[-1], "")
-    return commands
+        commands[-1] = commands[-1]._replace(joint="")
+    return tuple(commands)
 
 
 def _commands(typed: list[str], writes: list[str], joint: str) -> list[Command]:
     words = _past_wrappers([_unquote(word) for word in typed])
     in_shell = len(words) == 3 and _name(words[0]) in ("sh", "bash", "zsh") and words[1] in ("-c", "-lc")
     if in_shell and (inner := parse(words[2])):
-        return [*inner[:-1], _joined(inner[-1], joint)]
-    return [Command(" ".join(typed), tuple(words), tuple(writes), joint)]
-
-
-def _joined(command: Command, joint: str) -> Command:
-    return Command(command.typed, command.words, command.writes, joint)
+        return [*inner[:-1], inner[-1]._replace(joint=joint)]
+    return [Command(" ".join(typed), tuple(words), tuple(writes), joint, _name(words[0]) if words else "")]
 
 
 def _name(program: str) -> str:
-    return re.split(r"[/\\]", program)[-1].removesuffix(".exe")
+    return program.replace("\\", "/").rpartition("/")[2].removesuffix(".exe")
 
 
 def _unquote(word: str) -> str:

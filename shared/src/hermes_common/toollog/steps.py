@@ -4,8 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..history.model import Message, ToolCall
 from . import shell
@@ -13,8 +12,7 @@ from . import shell
 _ESCAPES = {"n": "\n", "t": "\t", "r": "", '"': '"', "\\": "\\"}
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(NamedTuple):
     tool: str
     arguments: Mapping[str, Any]
     result: Mapping[str, Any]  # empty if the call never returned

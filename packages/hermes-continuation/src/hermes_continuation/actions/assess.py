@@ -2,8 +2,7 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from hermes_common.commands.table import Call, Result
 from hermes_common.text import clip, one_line
@@ -21,8 +20,7 @@ from .gather import default_folder, gather, language_of
 _INFORMATIONAL = ("task_state_available", "auto_task_state_disabled", "plugin_mode")
 
 
-@dataclass(frozen=True)
-class Assessment:
+class Assessment(NamedTuple):
     found: Findings
     metrics: advisory.Metrics
     goal: str

@@ -1,10 +1,11 @@
 """Tests, linters and builds, as the tool record shows them."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
+from hermes_common.patterns import lazy
 from hermes_common.toollog.files import FileUse, edits_in_place
 from hermes_common.toollog.shell import Command
 from hermes_common.toollog.steps import Step
@@ -28,33 +29,32 @@ _SCRIPT = (
     r"(?:^|[/\\_.-])(?:run_?)?(?:tests?|checks?)(?:[_.-][\w.-]*)?\.(?:py|sh|js|mjs|ts|rb)$"
     r"|^\./(?:run[_-])?tests?$"
 )
-_COSMETIC = re.compile(r"-[qvxs]+$|--(?:quiet|verbose|tb|color|no-header|silent|no-color)\b|-r[a-zA-Z]$")
-_TESTS_FAIL = re.compile(
+_COSMETIC = lazy(r"-[qvxs]+$|--(?:quiet|verbose|tb|color|no-header|silent|no-color)\b|-r[a-zA-Z]$")
+_TESTS_FAIL = lazy(
     r"\b[1-9]\d* (?:failed|failing|failures?|errors? in)\b|^(?:FAILED|FAIL|--- FAIL|not ok|ERROR )"
     r"|test result: FAILED"
     r"|(?:Failures|Errors|Failed): +[1-9]|^[#ℹ] fail [1-9]|No module named|^\w*Error: ",
     re.MULTILINE,
 )
-_TESTS_PASS = re.compile(
+_TESTS_PASS = lazy(
     r"\b[1-9]\d* (?:passed|passing)\b|^OK\b|^ok\s|^PASS\b|test result: ok|\b0 failures|^[#ℹ] fail 0"
     r"|(?i:all tests passed)",
     re.MULTILINE,
 )
-_OTHER_FAIL = re.compile(
+_OTHER_FAIL = lazy(
     r"Found [1-9]\d* errors?|\berror(?:\[\w+\]| TS\d+)?:|BUILD FAIL|npm ERR!|npm error|\*\*\* .*Error \d"
     r"|[1-9]\d* problems?"
     r"|[Ww]ould reformat|^Traceback ",
     re.MULTILINE,
 )
-_OTHER_PASS = re.compile(
+_OTHER_PASS = lazy(
     r"All checks passed|Success: no issues|BUILD SUCCESS|^\s*Finished |\b0 errors", re.MULTILINE
 )
 _SETUP = frozenset(("cd", "source", ".", "export", "set", "echo", "pushd", ""))
 _MOVES_TREE = frozenset(("pull", "merge", "rebase", "apply", "am", "revert", "cherry-pick", "restore"))
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(NamedTuple):
     command: str
     status: Status
     detail: str
@@ -63,8 +63,10 @@ class Check:
     step: int
 
 
-def runs(steps: Sequence[Step]) -> Iterator[tuple[Command, int, Check]]:
-    """Every run of a check, with its place in its command line."""
+Run = tuple[Command, int, Check]  # with the command's place in its command line
+
+
+def runs(steps: Sequence[Step]) -> Iterator[Run]:
     for number, step in enumerate(steps):
         commands = [command for command, _ in step.commands]
         kinds = [_kind(command) for command in commands]
@@ -84,18 +86,20 @@ def runs(steps: Sequence[Step]) -> Iterator[tuple[Command, int, Check]]:
                 )
 
 
-def latest_checks(steps: Sequence[Step], uses: Sequence[Sequence[FileUse]]) -> list[Check]:
+def latest_checks(
+    ran: Iterable[Run], steps: Sequence[Step], uses: Sequence[Sequence[FileUse]]
+) -> list[Check]:
     """The last run of each check. A pass counts only if nothing was edited after it."""
     edit, edited = _last_edit(steps, uses)
     latest: dict[tuple[str, ...], Check] = {}
-    for command, place, check in runs(steps):
+    for command, place, check in ran:
         key = (steps[check.step].commands[place][1], command.program, *_arguments(command))
         if check.status == "passed" and len(key) == 2:  # the whole suite covers any part of it
             latest = {other: kept for other, kept in latest.items() if other[:2] != key}
         if (check.step, place) < edit and check.status in ("passed", "failing"):
             status: Status = "stale" if check.status == "passed" else "failing"
             passed = f"passed ({check.detail})" if status == "stale" else check.detail
-            check = replace(check, status=status, detail=f"{passed}, but not run since {edited}")
+            check = check._replace(status=status, detail=f"{passed}, but not run since {edited}")
         latest.pop(key, None)
         latest[key] = check
     return list(latest.values())
@@ -105,6 +109,7 @@ def _arguments(command: Command) -> list[str]:
     return [word.rstrip("/") for word in command.words[1:] if not _COSMETIC.match(word)]
 
 
+@lru_cache(maxsize=256)
 def _kind(command: Command) -> str:
     program, operands = command.program, [word for word in command.operands if word != "run"]
     if {"--version", "--help", "--collect-only", "--co", "--list"} & set(command.words):
@@ -137,6 +142,9 @@ def _outcome(step: Step, commands: Sequence[Command], place: int, kinds: Sequenc
         return "unknown", "it did not finish, or could not start"
     is_test = kinds[place] == "test"
     shares_output = "test" in kinds and not is_test
+    ending = _last_lines(output)
+    # A runner that counts its results has said it all in its last lines.
+    output = ending if is_test and re.search(r"\b\d+ (?:passed|failed)\b.* in [\d.]+s", ending) else output
     failed = _TESTS_FAIL.search(output) if is_test else None
     if not failed and (not is_test or not _TESTS_PASS.search(output)):
         failed = None if shares_output and _TESTS_FAIL.search(output) else _OTHER_FAIL.search(output)
@@ -149,7 +157,7 @@ def _outcome(step: Step, commands: Sequence[Command], place: int, kinds: Sequenc
     echoed = re.search(r"(?i)(?:exit(?: code)?|rc|status)\W{1,3}(\d+)\s*$", output[-40:])
     if commands[place].joint == ";" and place == len(commands) - 2 and "$?" in commands[-1].typed and echoed:
         speaks, code = True, int(echoed[1])
-    counted = re.search(r"\b[1-9]\d* failed\b", _last_lines(output)) if is_test else None
+    counted = re.search(r"\b[1-9]\d* failed\b", ending) if is_test else None
     if speaks and code == 0 and not counted:
         return "passed", _line(output, _TESTS_PASS if is_test else _OTHER_PASS) or "exit 0"
     if failed:
@@ -167,7 +175,7 @@ def _outcome(step: Step, commands: Sequence[Command], place: int, kinds: Sequenc
 
 
 def _last_lines(output: str) -> str:
-    return "\n".join(output.strip().split("\n")[-3:])
+    return "\n".join(output.strip().rsplit("\n", 3)[-3:])
 
 
 def _line(output: str, pattern: re.Pattern[str]) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from hermes_common.patterns import lazy
 from hermes_common.redact import scrub
 from hermes_common.text import clip
 
@@ -23,7 +24,7 @@ _HEADINGS = {
         ("next", "next step", "remaining work"),
     ),
 }
-_GENERATED = re.compile(
+_GENERATED = lazy(
     r"(?:^|/)(?:\.git|\.hermes|graphify-out|_knowledge_base|\.pytest_cache|__pycache__|[^/]*\.egg-info)(?:/|$)"
 )
 

@@ -31,8 +31,12 @@ class Record:
         return [file_uses(step) for step in self.steps]
 
     @cached_property
+    def runs(self) -> list[checks.Run]:
+        return list(checks.runs(self.steps))
+
+    @cached_property
     def checks(self) -> list[checks.Check]:
-        return checks.latest_checks(self.steps, self.uses)
+        return checks.latest_checks(self.runs, self.steps, self.uses)
 
     @cached_property
     def todos(self) -> dict[str, list[str]]:

@@ -6,7 +6,7 @@ all be kept, so a weak sign costs a little room and a missed one loses a rule.
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from hermes_common.talk import is_small_talk, sentences, without_code
 
@@ -153,6 +153,7 @@ def _signs() -> tuple[tuple[float, re.Pattern[str]], ...]:
     return tuple((weight, re.compile(pattern)) for weight, pattern in _SIGNS)
 
 
+@lru_cache(maxsize=1024)
 def score(sentence: str) -> float:
     text = sentence.lower()
     return sum(weight for weight, pattern in _signs() if pattern.search(text))

@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from hermes_common.llm import ModelError, final_text
+from hermes_common.patterns import lazy
 from hermes_common.redact import scrub
 from hermes_common.text import clip, clip_middle, one_line
 
@@ -14,13 +15,13 @@ from .vocabulary import subject_words
 
 _TRANSCRIPT_CHARS = 24_000
 _MOST_ITEMS = 8
-_QUOTATION = re.compile(
+_QUOTATION = lazy(
     r"\"([^\"]+)\"|“([^”]+)”|`([^`]+)`|「([^」]+)」|『([^』]+)』|‘([^’]+)’|(?<!\w)'(\S[^']*)'(?!\w)"
 )
-_PATH = re.compile(
+_PATH = lazy(
     r"(?<![\w/.~-])(?:[~.]*/[\w./-]+|[\w.-]+(?:/[\w.-]+){2,}|[\w./-]*[\w-]{2}\.[A-Za-z]\w{0,5}\b)", re.ASCII
 )
-_ATTRIBUTION = re.compile(
+_ATTRIBUTION = lazy(
     r"(?i)\b(?:user|they)(?:['’]s)? (?:\w+ ){0,2}(?:ask|request|want|said|told|instruct|approv|confirm"
     r"|demand|order|authori)\w*"
     r"|\b(?:as|per|at) (?:the user['’]s )?(?:request|ask|instruct)\w*|\b(?:requested|asked for"
@@ -29,8 +30,7 @@ _ATTRIBUTION = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Summary:
+class Summary(NamedTuple):
     status: str = "off"  # off, written or failed
     reason: str = ""
     decisions: tuple[str, ...] = ()

@@ -2,26 +2,26 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
+from hermes_common.patterns import lazy
 from hermes_common.toollog.shell import Command
 from hermes_common.toollog.steps import Step
 
 TODO_STATES = ("completed", "in_progress", "pending", "cancelled")
 
-_URL = re.compile(r"https?://[^\s\"'<>\\]+")
-_GIT_REFUSED = re.compile(
+_URL = lazy(r"https?://[^\s\"'<>\\]+")
+_GIT_REFUSED = lazy(
     r"nothing to commit|no changes added|^fatal:|^error:|\[rejected\]|^GraphQL:", re.MULTILINE
 )
-_OUTWARD = re.compile(r"(?:^|[_./-])(?:send|sendmail|mail|post|publish|deploy|release|upload)(?:$|[_.-])")
-_OUTWARD_TOOL = re.compile(r"(?:^|_)(?:send|post|publish|create|upload|generate|schedule)(?:$|_)")
+_OUTWARD = lazy(r"(?:^|[_./-])(?:send|sendmail|mail|post|publish|deploy|release|upload)(?:$|[_.-])")
+_OUTWARD_TOOL = lazy(r"(?:^|_)(?:send|post|publish|create|upload|generate|schedule)(?:$|_)")
 _SHIPPERS = frozenset(
     ("npm", "cargo", "uv", "twine", "docker", "kubectl", "terraform", "helm", "make", "hermes", "fly")
 )
 
 
-@dataclass(frozen=True)
-class Action:
+class Action(NamedTuple):
     kind: str  # commit, push, pull request, job, message or other
     text: str
     step: int

@@ -8,7 +8,7 @@ from hermes_common.clock import local
 from hermes_common.history.model import Message
 from hermes_common.talk import is_small_talk
 
-from ..evidence import checks, rules, statements, work
+from ..evidence import rules, statements, work
 from ..evidence.record import Record
 from ..evidence.summary import Summary
 from .cleaner import Cleaner
@@ -44,7 +44,7 @@ def conversation_sections(
     answers = conversation.said("answer")[-_MOST_REPORTS - 1 :]
     words = _latest_that_fit([_said(clean(m.text), m, record, zone) for m in record.words])
     requests = [entry for entry in words[-20:] if not is_small_talk(entry["text"])]
-    runs = [check for _, _, check in checks.runs(steps)]
+    runs = [check for _, _, check in record.runs]
     claims = statements.unsupported_claims(conversation.messages, runs, actions)
     if typed.by_agent:
         claims += [

@@ -3,9 +3,8 @@
 import json
 import sqlite3
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from hermes_common.caller import Caller
 from hermes_common.store import Store
@@ -15,8 +14,7 @@ from . import Packet
 WAIT_SECONDS = 24 * 3600
 
 
-@dataclass(frozen=True)
-class Listed:
+class Listed(NamedTuple):
     id: str
     created_at: float
     path: str

@@ -1,7 +1,7 @@
 """What the caller typed. It wins over the evidence."""
 
 from argparse import Namespace
-from dataclasses import astuple, dataclass
+from typing import NamedTuple
 
 from hermes_common.errors import UserError
 from hermes_common.redact import has_private_key
@@ -9,8 +9,7 @@ from hermes_common.redact import has_private_key
 MAX_TYPED_CHARS = 200_000
 
 
-@dataclass(frozen=True)
-class Typed:
+class Typed(NamedTuple):
     goal: str = ""
     next: str = ""
     in_progress: str = ""
@@ -47,7 +46,7 @@ class Typed:
 
     @property
     def text(self) -> str:
-        values = (value for value in astuple(self) if not isinstance(value, bool))
+        values = (value for value in self if not isinstance(value, bool))
         return "\n".join(value if isinstance(value, str) else "\n".join(value) for value in values)
 
     @property

@@ -1,7 +1,6 @@
 """Measuring a session, and whether it is long enough to hand off."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from hermes_common.clock import active_seconds
 
@@ -13,8 +12,7 @@ ADVISE, RESTART = 1, 2
 LEVEL_NAMES = ("observe", "advise", "recommend")
 
 
-@dataclass(frozen=True)
-class Metrics:
+class Metrics(NamedTuple):
     messages: int = 0
     tool_calls: int = 0
     minutes: int = 0  # active ones

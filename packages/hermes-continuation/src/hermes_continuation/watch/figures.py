@@ -4,9 +4,8 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..settings import AutoWatch
 
@@ -14,8 +13,7 @@ ENOUGH = 50  # entries before thresholds are worth tuning
 _FOLLOW_SECONDS = 3600
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     at: float
     level: str
     trigger: str

@@ -1,14 +1,12 @@
 """What the notices remember between turns and processes."""
 
-from dataclasses import astuple, dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from hermes_common.caller import Caller
 from hermes_common.store import Store
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(NamedTuple):
     """Compaction resets Hermes' own counts. The `extra_` ones are what it had taken off as of `mark`."""
 
     mark: str = ""
@@ -32,10 +30,8 @@ class Tallies:
 
     def update(self, session_id: str, **changes: Any) -> Tally:
         with self._store.write() as db:
-            tally = replace(self.get(session_id), **changes)
-            db.execute(
-                "REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (session_id, *astuple(tally))
-            )
+            tally = self.get(session_id)._replace(**changes)
+            db.execute("REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (session_id, *tally))
         return tally
 
 

@@ -1,6 +1,5 @@
 """The advisory for programs that run Hermes."""
 
-from dataclasses import replace
 from typing import Any
 
 from hermes_common.language import hermes_language
@@ -20,4 +19,4 @@ def advisory_for(
         metrics = measure(Record(history.conversation(session))) if session else Metrics()
     given = {"messages": messages, "tool_calls": tool_calls, "minutes": minutes}
     counts: dict[str, Any] = {name: int(value) for name, value in given.items() if value is not None}
-    return payload(replace(metrics, **counts), profile.settings.advisory, hermes_language(profile.config))
+    return payload(metrics._replace(**counts), profile.settings.advisory, hermes_language(profile.config))

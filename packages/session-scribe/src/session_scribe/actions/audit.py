@@ -1,7 +1,6 @@
 """`audit`: preview better titles, then write exactly those."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import islice
 
 from hermes_common.commands.table import Call, Result
@@ -118,7 +117,7 @@ def _without_clashes(desk: Desk, saved: Proposals, found: Sequence[tuple[Entry, 
             if not is_free(title, proposal.session_id):
                 options = desk.variants(entry.session, title, desk.turns(entry.session))
                 title = next((t for t in options if is_free(t, proposal.session_id)), entry.title)
-                saved.put(proposal := replace(proposal, new=title))
+                saved.put(proposal := proposal._replace(new=title))
             taken.add(title)
             preview += [proposal] if title != entry.title else []
     return preview

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 
+from hermes_common.patterns import lazy
+
 from .words import stem
 
 # Short words that give a language away. Those that two of these languages share are listed under both.
@@ -32,8 +34,8 @@ _OTHER_NAMES = {
     **{"fr": "french", "français": "french", "it": "italian", "italiano": "italian", "de": "german"},
     **{"deutsch": "german", "nl": "dutch"},
 }
-_FOREIGN_ENDING = re.compile(r"(?:[aoi]|[ao]s|ci[oó]n|ciones|zione|ung|ungen|keit|eur|eux|ar|ste)$")
-_ENGLISH_ENDING = re.compile(r"(?:ing|ness|ship|ly|ed|ght|ew|ow|ps|cks?|ty|ry)$")
+_FOREIGN_ENDING = lazy(r"(?:[aoi]|[ao]s|ci[oó]n|ciones|zione|ung|ungen|keit|eur|eux|ar|ste)$")
+_ENGLISH_ENDING = lazy(r"(?:ing|ness|ship|ly|ed|ght|ew|ow|ps|cks?|ty|ry)$")
 
 
 def is_wrong_language(title: str, user_text: str, context: str, pinned: str = "") -> bool:

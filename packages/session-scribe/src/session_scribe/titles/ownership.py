@@ -1,8 +1,8 @@
 """Who set a title, and so whether we may replace it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from hermes_common.history.model import Session
 
@@ -33,8 +33,7 @@ class Origin(StrEnum):
         return {Origin.NONE: None, Origin.PERSON: "user", Origin.MODEL: "llm"}.get(self, "derived")
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     id: int
     session_id: str
     at: float

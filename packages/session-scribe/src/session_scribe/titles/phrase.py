@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from hermes_common.patterns import lazy
 from hermes_common.redact import MASK
 from hermes_common.talk import is_small_talk, past_greeting, sentences, without_code
 from hermes_common.text import columns, one_line
@@ -18,18 +19,18 @@ MAX_WORDS = 9
 
 _MOST_TURNS = 40
 _READ_CHARS = 24_000
-_CLAUSE_END = re.compile(
+_CLAUSE_END = lazy(
     r"[,;:](?:\s|$)|\s[-–—]+\s|[，、；：。！？!?()（）\[\]{}<>|=\"“”《》「」『』【】…]|\.(?:\s|$)"
 )
-_TITLE_MARKS = re.compile(r"[《『「]([^《『「》』」]{2,28})[》』」]")
-_URL = re.compile(r"https?://(?:www\.)?([^\s/?#]+)\S*")
-_FOLDERS = re.compile(r"(?<![\w.])(?:~|\.{1,2}|[A-Za-z]:)?(?:[/\\][\w.-]+)*[/\\](?=\w)")
-_QUESTION = re.compile(r"(?i)(?:how|why|what|which|where|when|who)\b(?!.*\b(?:it|they|that|this)\b)")
-_INVERSION = re.compile(
+_TITLE_MARKS = lazy(r"[《『「]([^《『「》』」]{2,28})[》』」]")
+_URL = lazy(r"https?://(?:www\.)?([^\s/?#]+)\S*")
+_FOLDERS = lazy(r"(?<![\w.])(?:~|\.{1,2}|[A-Za-z]:)?(?:[/\\][\w.-]+)*[/\\](?=\w)")
+_QUESTION = lazy(r"(?i)(?:how|why|what|which|where|when|who)\b(?!.*\b(?:it|they|that|this)\b)")
+_INVERSION = lazy(
     r"(?i)(?:\b(?:do|does|did|can|could|will|would|should|help)|(?:^|why |how )(?:is|are|was|were)|^what)"
     r" (?:(?:an?|the|my|our) )?$"
 )
-_RULE = re.compile(
+_RULE = lazy(
     r"(?i)(?:but |and |please )*(?:do not|don['’]t|never|leave .* alone)\b|[请請]?(?:不要|[别別][动動改碰用])"
 )
 

@@ -1,7 +1,7 @@
 """Getting a title for one conversation, from the model if there is one."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from hermes_common.config import dig
 from hermes_common.llm import Completer, ModelError
@@ -24,8 +24,7 @@ class Withdrawn(Exception):
     """The moment for asking has passed."""
 
 
-@dataclass(frozen=True)
-class Suggestion:
+class Suggestion(NamedTuple):
     title: str
     origin: Origin
 

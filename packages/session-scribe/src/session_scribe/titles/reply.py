@@ -4,6 +4,7 @@ import json
 import re
 
 from hermes_common.llm import final_text
+from hermes_common.patterns import lazy
 from hermes_common.redact import MASK, scrub
 from hermes_common.talk import is_small_talk
 from hermes_common.text import columns, one_line
@@ -13,7 +14,7 @@ GREETING = "names only a greeting"
 
 _MOST_WORDS = 14
 _REPLY_CHARS = 20_000
-_LABEL = re.compile(
+_LABEL = lazy(
     r"(?i)^(?:sure\W+|ok(?:ay)?\W+|certainly\W+)?(?:here(?:'s| is) )?(?:an? |the )?"
     r"(?:(?:conversation|session|chat|suggested|short|concise|good|new|final|possible),? )*"
     r"(?:title|titel|título|titre|标题|標題|タイトル|제목)"
@@ -21,13 +22,13 @@ _LABEL = re.compile(
     r"|would be)\b:?)\**\s*"
 )
 _PAIRS = ('""', "''", "“”", "‘’", "「」", "『』", "《》", "«»", "``", "**", "__")
-_SCRAP = re.compile(
+_SCRAP = lazy(
     r"""^\s*(?:[{}<]|\[\s*[{"\]]|\[\s*(?:#\d+)?$|```|"?title"?\s*[:：])|```|</?think|<\||"\s*:\s*["{\[]"""
     r"|^(?:untitled|title|none|null|n/a|json|text|no title|(?:new |untitled )?(?:chat|conversation|session))"
     r"(?: title)?(?: #\d+)?$",
     re.IGNORECASE,
 )
-_REFUSAL = re.compile(
+_REFUSAL = lazy(
     r"(?i)^(?:(?:i(?:['’]m| am) )?(?:sorry|afraid)\b[,.]?(?: but| i\b)|i apologi[sz]e|as an ai|unfortunately"
     r"|i(?:['’]m| am) (?:unable|not able|an ai|sorry)|i (?:can['’]?t|cannot|can not|won['’]t|do not"
     r"|don['’]t)\b"
@@ -36,7 +37,7 @@ _REFUSAL = re.compile(
     r"|很?抱歉|对不起|對不起|我(?:无法|無法|不能)|作[为為]一?[个個]?(?:AI|人工)|申し訳|すみません|lo siento"
     r"|no puedo)"
 )
-_ANSWER = re.compile(
+_ANSWER = lazy(
     r"(?i)^(?:(?:sure|certainly|of course|okay|ok|yes|no|hello|hi|well|great|thanks)[,!.]|here(?:['’]s| is"
     r"| are)\b"
     r"|i(?:['’](?:ll|d|ve|m)| will| would| have| think| need| can| am)\b|let(?:['’]s| me)\b|you (?:can"
@@ -45,7 +46,7 @@ _ANSWER = re.compile(
     r"|this (?:conversation|is)\b|how can i (?:help|assist)|好的[，,！]|当然[，,可]|當然[，,可]|我[来來会會]"
     r"|はい、)"
 )
-_GREETING_WORDS = re.compile(
+_GREETING_WORDS = lazy(
     r"(?i)\b(?:friendly|casual|simple|initial|brief|quick|general|warm|english|user|greetings?|exchanged?|"
     r"introductions?|opening|conversation|chat|assistance|offer(?:ing|ed)?|of|an|small talk|check-in)\b"
     r"|友好|简单|簡單|英文|初次|日常|的|[问問]候|打招呼|寒暄|挨拶|#\d+$"

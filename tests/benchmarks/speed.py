@@ -1,0 +1,173 @@
+"""Speed, as ratios from one run. It needs a POSIX system and about 2 GB of temporary space."""
+
+import argparse
+import compileall
+import json
+import os
+import platform
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from hermes_common.text import table
+from tests.support.hermes import PLUGINS, ROOT, Hermes, run
+from tests.support.history import StateDb, chat
+from tests.support.model_server import ModelServer
+from tests.support.projects import repository
+
+from .histories import build, in_hermes
+
+SESSIONS = {"half": 2500, "long": 5000, "short": 50}
+LATENCY, JOBS = 0.2, 8
+# From a small parent, since a child's peak memory starts at that of the process that made it.
+MEASURE = """
+import json, os, subprocess, sys
+child = subprocess.Popen(sys.argv[1:], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+_, status, usage = os.wait4(child.pid, 0)
+assert status == 0
+megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 1024)
+print(json.dumps([usage.ru_utime + usage.ru_stime, megabytes]))
+"""
+LOADING = """
+import time
+import cli, run_agent
+from hermes_cli import plugins
+plugins.discover_plugins()
+manager, spent = plugins.get_plugin_manager(), 0
+for loaded in list(manager._plugins.values()):
+    if loaded.manifest.source == "user":
+        start = time.process_time()
+        manager._load_plugin(loaded.manifest)
+        spent += time.process_time() - start
+        assert manager._plugins[loaded.manifest.name].enabled
+print(spent)
+"""
+
+
+def cost(hermes, *command):
+    """CPU seconds and peak megabytes."""
+    return json.loads(
+        run([sys.executable, "-S", "-c", MEASURE, *command], env=hermes.env, cwd=hermes.project).stdout
+    )
+
+
+def medians(hermes, commands, rounds):
+    samples = [[cost(hermes, *command) for command in commands.values()] for _ in range(rounds + 1)][1:]
+    columns = (zip(*column, strict=True) for column in zip(*samples, strict=True))
+    return {name: [*map(statistics.median, column)] for name, column in zip(commands, columns, strict=True)}
+
+
+def row(what, value, target, detail=""):
+    return what, f"{value:.2f}", f"{target:g}", "met" if value <= target else "MISSED", detail
+
+
+def hooks(small, large):
+    pairs = [f"{small.home}:short", f"{large.home}:short", f"{small.home}:long"]
+    (query, base), (_, in_large), (_, in_long) = in_hermes(
+        small, Path(__file__).with_name("quiet_turn.py"), *pairs
+    )
+    assert not (errors := small.errors() | large.errors()), errors
+    yield row("Quiet turn / one open and query", base / query, 10, f"{base * 1e3:.2f} / {query * 1e3:.2f} ms")
+    yield row("Quiet turn, ten times the history", in_large / base, 1.5)
+    yield row("Quiet turn, long / short session", in_long / base, 1.5)
+
+
+def loading(hermes, rounds):
+    """Measured in the process: the difference of two whole runs is smaller than their noise."""
+    hermes.add_bundles().configure({"plugins": {"enabled": []}})
+    load = statistics.median(float(hermes.script(LOADING).split()[-1]) for _ in range(rounds))
+    whole = medians(hermes, {"chat": [hermes.program, "chat", "-q", "hello"]}, 3)["chat"][0]
+    yield row(
+        "Loading, % of `hermes chat -q`", 100 * load / whole, 3, f"{load * 1e3:.0f} ms / {whole:.1f} s CPU"
+    )
+
+
+def commands(hermes, label, rounds):
+    continuity, handoff, scribe = (Path(sys.executable).with_name(plugin.cli) for plugin in PLUGINS)
+    timed = {
+        "hermes": ([hermes.program, "sessions", "list"], None),
+        "session-scribe list": ([scribe, "list"], 0.2),
+        "session-continuity --check": ([continuity, "--check"], 0.2),
+        "doctor, 50 messages": ([handoff, "doctor"], 0.2),
+        "doctor, 5,000 messages": ([handoff, "doctor", "--session", "long"], 0.5),
+        "create, 5,000 messages": ([handoff, "create", "--session", "long"], 1),
+        "half": ([handoff, "create", "--session", "half"], None),
+        "short": ([handoff, "create", "--session", "short"], None),
+    }
+    found = medians(hermes, {name: command for name, (command, _) in timed.items()}, rounds)
+    cpu = {name: seconds for name, (seconds, _) in found.items()}
+    for name, (_, target) in timed.items():
+        if target:
+            detail = f"{cpu[name] * 1e3:.0f} / {cpu['hermes'] * 1e3:.0f} ms CPU"
+            yield row(f"{name} / `hermes sessions list` ({label})", cpu[name] / cpu["hermes"], target, detail)
+    yield row(f"Peak MB of those ({label})", max(found[name][1] for name in list(timed)[1:]), 100)
+    growth = (cpu["create, 5,000 messages"] - cpu["short"]) / (cpu["half"] - cpu["short"])
+    yield row(f"create, twice the messages ({label})", growth, 2.5, "linear is 2")
+
+
+def titling(folder, model):
+    spans, peaks = [], {}
+
+    def answer(prompt):
+        spans.append(time.perf_counter())
+        time.sleep(LATENCY)
+        return prompt.split("User: ")[1].splitlines()[0]
+
+    model.side = answer
+    for size in (200, 1000):
+        hermes = Hermes(folder / f"titles-{size}", model).add_bundles()
+        hermes.script("from hermes_state import SessionDB; SessionDB().close()")
+        db = StateDb(hermes.home, create=False)
+        for number in range(size):
+            db.add(f"s{number}", chat(f"Sort crate number {number}", "Label each jar", "Count them"))
+        spans.clear()
+        start = time.perf_counter()
+        peaks[size] = cost(hermes, hermes.program, "scribe", "retitle", "--scan", "--jobs", str(JOBS))[1]
+        elapsed = time.perf_counter() - start
+        assert len(spans) == size and hermes.sql("SELECT 1 FROM sessions WHERE title IS NULL") == []
+    ideal = size * LATENCY / JOBS
+    yield row(
+        "Titling 1,000 sessions / the ideal",
+        elapsed / ideal,
+        1.25,
+        f"{elapsed:.1f} / {ideal:.0f} s, start-up too",
+    )
+    yield row("Its peak memory / that for 200", peaks[1000] / peaks[200], 1.1, f"{peaks[1000]:.0f} MB")
+
+
+def main():
+    parts = ("hooks", "loading", "commands", "titling")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts, action="append")
+    parser.add_argument("--messages", type=int, default=100_000, help="in the smaller history")
+    parser.add_argument("--rounds", type=int, default=9)
+    args = parser.parse_args()
+    wanted, model, rows = args.only or parts, ModelServer(), []
+    for source in ("shared", "packages"):
+        compileall.compile_dir(ROOT / source, quiet=1)
+    with tempfile.TemporaryDirectory(prefix="bench-") as temporary:
+        folder, homes = Path(temporary).resolve(), {}
+        for total in (args.messages, 10 * args.messages) if {"hooks", "commands"} & set(wanted) else ():
+            homes[f"{total:,}"] = hermes = Hermes(folder / str(total), model).add_bundles()
+            repository(hermes.project)
+            build(hermes, total, SESSIONS)
+        if "hooks" in wanted:
+            rows += hooks(*homes.values())
+        if "loading" in wanted:
+            rows += loading(Hermes(folder / "loading", model), args.rounds)
+        for label, hermes in homes.items() if "commands" in wanted else ():
+            rows += commands(hermes, label, args.rounds)
+        if "titling" in wanted:
+            rows += titling(folder, model)
+    model.close()
+    print(
+        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python "
+        f"{platform.python_version()}"
+    )
+    print(table([("What", "Result", "Target", "", ""), *rows]))
+
+
+if __name__ == "__main__":
+    main()
