@@ -1,5 +1,7 @@
 """The three plugins at work in the real Hermes, in a scratch home."""
 
+import argparse
+import html
 import tempfile
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
@@ -10,18 +12,39 @@ from tests.support.model_server import ModelServer
 from tests.support.projects import REQUEST, session_from_eight_hours_ago
 
 WIDTH = 96
+shown = []
 
 
 def show(heading, text=""):
-    print(f"\n{heading}", flush=True)
-    for line in text.splitlines():
-        print(textwrap.fill(line, WIDTH, initial_indent="   ", subsequent_indent="   "), flush=True)
+    wrapped = [
+        textwrap.wrap(line, WIDTH, initial_indent="   ", subsequent_indent="   ")
+        for line in text.splitlines()
+    ]
+    lines = [*[""] * bool(shown), heading, *(line for lines in wrapped for line in lines or [""])]
+    shown.extend(lines)
+    print("\n".join(lines), flush=True)
+
+
+def picture(lines):
+    """The output as a terminal shows it, in SVG."""
+    rows = "".join(
+        f'<text x="16" y="{28 + 17 * number}" fill="{"#d0d7de" if line.startswith(" ") else "#7ee787"}"'
+        f' xml:space="preserve">{html.escape(line)}</text>\n'
+        for number, line in enumerate(lines)
+        if line
+    )
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH * 8 + 32}" height="{17 * len(lines) + 28}"'
+        ' font-family="Menlo, Consolas, DejaVu Sans Mono, monospace" font-size="13">\n'
+        f'<rect width="100%" height="100%" rx="8" fill="#0d1117"/>\n{rows}</svg>\n'
+    )
 
 
 def main():
-    print(
-        "The real Hermes, in a scratch home. The model is scripted: no key is used and nothing is sent out."
-    )
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--picture", type=Path, help="also save the output as an SVG file")
+    args = parser.parse_args()
+    show("The real Hermes, in a scratch home. The model is scripted, so no key is needed.")
     model = ModelServer()
     with tempfile.TemporaryDirectory(prefix="demo-") as folder:
         hermes = Hermes(Path(folder).resolve(), model)
@@ -39,8 +62,10 @@ def main():
         show("2. session-scribe titled the session:", hermes.cli("session-scribe", "list").stdout)
         created = hermes.cli("hermes-handoff", "create").stdout
         show("3. `hermes-handoff create` wrote:", created.replace(f"{hermes.project}/", ""))
-        show("   and `hermes-handoff resume` prints:", hermes.cli("hermes-handoff", "resume").stdout)
+        show("`hermes-handoff resume` prints its prompt:", hermes.cli("hermes-handoff", "resume").stdout)
     model.close()
+    if args.picture:
+        args.picture.write_text(picture(["$ uv run nox -s demo", *shown]), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -34,6 +34,19 @@ def gate_of(packet):
         ([shell("make test; echo exit=$?", "exit=2")], "failing", "exit 2"),
         ([shell("cd app && mypy .", "", 1)], "failing", "exit 1"),
         ([shell("pytest | tail -1", "5 passed in 1s")], "verified", "5 passed"),
+        ([shell("pytest -s | tail", "ValueError: logged\n12 passed")], "verified", "12 passed"),
+        ([shell("npm run lint | tail", "3 problems (0 errors, 3 warnings)")], "verified", "0 errors"),
+        ([shell("cargo test | tail", "test result: ok\nerror: test failed")], "failing", "test failed"),
+        ([shell("pytest | tail", "ERROR: Coverage failure\n10 passed in 1s")], "failing", "Coverage"),
+        ([shell("docker compose exec -T web pytest", "1 failed", 1)], "failing", "1 failed"),
+        ([shell("timeout -k 5 60 python -u -m pytest", "", 1)], "failing", "exit 1"),
+        ([shell("./gradlew :app:test", "BUILD FAILED", 1)], "failing", "BUILD FAILED"),
+        ([shell("go test ./... | head -1", "ok  a")], "not_run", "cut its output"),
+        ([shell("python -m unittest", "Ran 0 tests\n\nOK")], "not_run", "no test"),
+        ([shell("pytest"), shell("grep -rl a . | xargs sed -i s/a/b/")], "not_run", "since `sed`"),
+        ([shell("pytest"), shell("python - <<E\np.write_text(x)\nE")], "not_run", "a script"),
+        ([shell("pytest"), shell("npm run format")], "not_run", "npm run format"),
+        ([shell("pytest"), shell("git diff > /tmp/d.patch; rm -rf __pycache__")], "verified", "exit 0"),
         ([shell("set -o pipefail; cargo test | cat", "")], "verified", "exit 0"),
         ([shell("pytest > out.log")], "verified", "exit 0"),
         ([shell("pytest > /dev/null || true")], "not_run", "doesn't say"),
@@ -55,8 +68,53 @@ def test_a_check_is_what_the_tool_record_shows(packet_of, rows, expected, detail
     assert name == expected and detail in gate
 
 
+@pytest.mark.parametrize(
+    ("rows", "verified", "failing"),
+    [
+        ([shell("pytest && mypy .", "5 passed\nFound 2 errors in 1 file", 1)], ["pytest"], ["mypy ."]),
+        ([shell("ruff check . && mypy . && pytest", "Found 1 error.", 1)], [], ["ruff check ."]),
+        ([shell("flake8; mypy .", "a.py:1:1: F401 x\nSuccess: no issues")], ["mypy ."], ["flake8"]),
+        ([shell("pytest -m slow", "1 failed", 1), shell("pytest")], ["pytest"], ["pytest -m slow"]),
+        (
+            [shell("DB=pg pytest", "1 failed", 1), shell("DB=lite pytest")],
+            ["DB=lite pytest"],
+            ["DB=pg pytest"],
+        ),
+    ],
+)
+def test_each_of_several_checks_gets_its_own_result(packet_of, rows, verified, failing):
+    gates = {
+        name: [gate.split(": ")[0] for gate in found]
+        for name, found in packet_of(TASK, *rows)["verification"].items()
+    }
+    assert (gates["verified_gates"], gates["failing_gates"]) == (verified, failing)
+
+
+def test_a_rehearsal_is_not_listed_as_done(packet_of):
+    rows = [shell(c) for c in ("git push --dry-run", "./deploy.sh --help", "git tag -l 'v*'")]
+    assert packet_of(TASK, *rows)["actions"] == []
+
+
+def test_only_an_approach_that_was_given_up_is_a_dead_end(packet_of):
+    said = [
+        "Polling failed because of rate limits, so I'm switching to webhooks.",
+        "The report lists abandoned carts. The request is rejected with 401. We can't rule out a race.",
+    ]
+    assert [entry["text"] for entry in packet_of(TASK, *map(agent, said))["dead_ends"]] == said[:1]
+
+
 def test_what_only_mentions_a_check_is_none(packet_of):
-    rows = [shell(c) for c in ("pip install pytest", "echo pytest", "cat test_a.py", "pytest --version")]
+    rows = [
+        shell(c)
+        for c in (
+            "pip install pytest",
+            "echo pytest",
+            "cat test_a.py",
+            "pytest --version",
+            "command -v pytest",
+            "tox -l",
+        )
+    ]
     assert not any(packet_of(TASK, *rows)["verification"].values())
 
 
@@ -85,6 +143,11 @@ def test_h7_a_claim_with_no_record_is_unsupported(packet_of):
             ["Fix the importer", "Plan a picnic", "picnic food", "picnic games", "picnic date"],
             "Plan a picnic",
         ),
+        (["Fix the importer", "Don't forget the index", "Never mind the lint warnings"], "Fix the importer"),
+        (["Hey Claude", "I'm back from lunch", "Fix the login bug"], "Fix the login bug"),
+        (["Fix the importer", "That's done. Now set up nginx"], "That's done. Now set up nginx"),
+        (["help me with my resume"], "help me with my resume"),
+        (["[System design] Sketch a rate limiter"], "[System design] Sketch a rate limiter"),
         (["你好", "帮我修复导入功能", "算了，先写发布说明文档"], "算了，先写发布说明文档"),
     ],
 )

@@ -91,6 +91,17 @@ def test_h4_h11_rules_and_dead_ends_survive_a_chain(ctx):
     assert packet["session"]["earlier_ids"] == ["one", "two"]
 
 
+def test_a_failing_check_and_changed_files_outlast_a_second_handoff(ctx):
+    ctx.turn("one", "Fix the importer", edit("a.py"), shell("pytest", "2 failed", 1))
+    hand_off(ctx)
+    ctx.turn("two", "Continue")
+    packet = hand_off(ctx)
+    assert packet["verification"]["failing_gates"] == ["pytest: 2 failed (in an earlier session)"]
+    assert "a.py" in packet["resume_prompt"]
+    ctx.turn("three", "Continue", shell("pytest", "2 passed"))
+    assert hand_off(ctx)["verification"]["failing_gates"] == []
+
+
 def test_a_pasted_prompt_continues_the_chain_without_becoming_the_users_words(ctx):
     configure({"plugins": {"config": {PLUGIN.name: {"auto_resume": False}}}})
     ctx.turn("one", f"Build the sync service. {RULE}")
@@ -170,8 +181,9 @@ def test_the_tools_of_0_3(ctx):
     assert ctx.tool("hermes_handoff_create", goal="x", repo_path="nope")["success"] is False
 
 
-def test_the_agent_cannot_verify_what_the_record_refutes(ctx):
-    ctx.turn("s", "Fix the importer", shell("pytest", "1 failed", 1))
+@pytest.mark.parametrize("work", [shell("pytest", "1 failed", 1), edit("a.py")], ids=["failed", "never ran"])
+def test_the_agent_cannot_verify_what_the_record_lacks(ctx, work):
+    ctx.turn("s", "Fix the importer", work)
     packet = json.loads(
         Path(ctx.tool("hermes_handoff_create", "s", verified=["pytest"])["json_path"]).read_bytes()
     )

@@ -7,22 +7,14 @@ import sys
 import pytest
 import yaml
 
-from tests.support.hermes import BIN, CONTINUITY, PLUGINS, ROOT, SCRIBE, run, uv
-from tests.support.projects import git, repository
+from tests.support.hermes import BIN, CONTINUITY, PLUGINS, ROOT, SCRIBE, copy_of_checkout, run, uv
+from tests.support.projects import repository
 
 each_plugin = pytest.mark.parametrize("plugin", PLUGINS, ids=lambda plugin: plugin.name)
 
 
 def status(hermes, plugin):
     return json.loads(hermes.run(plugin.subcommand, "status", "--json").stdout)
-
-
-def copy_of_checkout(folder):
-    for name in git(ROOT, "ls-files", "--cached", "--others", "--exclude-standard").splitlines():
-        if (ROOT / name).is_file():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, folder / name)
-    return folder
 
 
 @pytest.fixture(scope="module")

@@ -67,6 +67,13 @@ def test_apply_writes_exactly_what_was_previewed(new_db, terminal):
     assert (model.prompts, new_db.title("c"), new_db.title("later")) == ([], "Mine now", None)
 
 
+def test_an_empty_preview_applies_nothing(new_db, terminal):
+    new_db.add("older", NAS, title="{ #3", title_source="llm", at=100)
+    new_db.add("newer", NAS, title="NAS recovery", title_source="llm", at=200)
+    assert terminal.json(PLUGIN, "audit", "--limit", 1)["changes"] == []
+    assert terminal.json(PLUGIN, "audit", "--apply")["changes"] == []
+
+
 def test_a_title_of_unknown_origin_changes_only_when_asked(db, terminal):
     db.add("a", NAS, title="Friendly greeting")
     db.add("b", NAS, title="Hello there")
@@ -121,7 +128,7 @@ def test_undo_spares_what_a_person_has_renamed_and_steps_back(any_db, terminal):
 
 
 def test_a_dry_run_writes_no_title_and_its_answers_are_reused(db, terminal):
-    ids, model = many(db, 4), Model(by_topic)
+    ids, model = many(db, 4), Model("One title for all")
     preview = terminal.json(PLUGIN, "retitle", "--scan", "--dry-run", model=model)["changes"]
     assert not any(map(db.title, ids))
     assert terminal.json(PLUGIN, "retitle", "--scan", model=model)["changes"] == preview

@@ -38,6 +38,8 @@ def test_t7_seeded_wrappings_all_come_off():
         for wrapper in rng.sample(WRAPPERS, rng.randint(0, 3)):
             reply = wrapper.format(reply)
         assert clean(rng.choice(BLOCKS).format(reply)) == TITLE
+    assert clean('Based on this, a good title would be "Router DNS setup".') == TITLE
+    assert clean("Thinking Process:\n1. Analyze the request") == ""
     assert clean('```json\n{"title": "Router DNS setup"}\n```') == TITLE
 
 
@@ -80,6 +82,11 @@ def test_seeded_noise_gives_one_safe_line_or_a_rejection():
         "The user is asking about routers",
         "Friendly greeting",
         "英文问候",
+        "Can't browse the internet",
+        "No access to the link provided",
+        "无法访问该链接",
+        "What would you like to do?",
+        "That's a great question!",
         "hello",
     ],
 )
@@ -93,6 +100,11 @@ def test_t10_junk_is_known(title):
         "Can't log in after update",
         "Unable to open PDF in Safari",
         "Greeting card ideas",
+        "Let's Encrypt certificate renewal",
+        "There is no sound on Ubuntu",
+        "Mrs. Dalloway themes and symbols",
+        "This Is Us season recap",
+        "Cannot open PDF links",
         "Hello world in Rust",
         "Sorry letter to a neighbour",
         "[OPS-482] Rotate keys",
@@ -115,6 +127,11 @@ ENGLISH = "How do I adjust the gears on my bicycle? The chain slips."
         ("Réglage du dérailleur", ENGLISH, "", True),
         ("自行车变速调整", ENGLISH, "", True),
         ("Derailleur tuning", ENGLISH, "", False),
+        ("Pasta dinner ideas", "what should I cook with spaghetti tonight", "", False),
+        ("E-bike buying advice", "which electric bicycle is the best for me", "", False),
+        ("LA trip itinerary", "plan a trip to Los Angeles for me", "", False),
+        ("Error de importación en Python", "I have an import error in Python", "", True),
+        ("Bicycle gear adjustment", "¿Cómo ajusto los cambios de mi bicicleta?", "", True),
         ("Trip to Rio de Janeiro", "Plan a week in Rio de Janeiro for me", "", False),
         ("Café menu ideas", "What should I put on the menu of my cafe?", "", False),
         ("Fixing the bike gears", "¿Cómo ajusto los cambios de mi bicicleta?", "", True),
@@ -158,6 +175,7 @@ def test_a_message_cannot_pose_as_the_instruction():
             ["Can you help me migrate the blog to Hugo?", "Does Hugo do redirects?"],
             "Migrate the blog to Hugo",
         ),
+        (["Set up the printer"], "Set up the printer"),
         (["Why is the sky blue?"], "Why is the sky blue"),
         (["你好，帮我修复发票折扣的计算", "发票折扣应该是百分比"], "修复发票折扣的计算"),
         (["京都の紅葉について教えてください", "京都の紅葉はいつですか"], "京都の紅葉"),

@@ -20,6 +20,8 @@ from hermes_continuation.commands import PLUGIN as CONTINUATION
 from session_continuity.commands import PLUGIN as CONTINUITY
 from session_scribe.commands import PLUGIN as SCRIBE
 
+from .projects import git
+
 ROOT = Path(__file__).resolve().parents[2]
 VERSION = "0.19.0"
 PLUGINS = (CONTINUITY, CONTINUATION, SCRIBE)
@@ -63,6 +65,14 @@ def hermes_program():
         )
         (folder / "ready").write_text(str(folder))
     return folder / BIN / "hermes"
+
+
+def copy_of_checkout(folder):
+    for name in git(ROOT, "ls-files", "--cached", "--others", "--exclude-standard").splitlines():
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    return folder
 
 
 def wait_for(condition, what, seconds=90):

@@ -22,6 +22,13 @@ def read_limited(path: Path, megabytes: int, what: str) -> bytes:
     return data
 
 
+def typed_path(text: str, base: Path) -> Path:
+    """A path as a person typed it. A `~` that names no user is left as it is."""
+    if "\0" in text:
+        raise UserError("A path can't hold a NUL character. Check it.")
+    return (base / os.path.expanduser(text)).resolve()  # noqa: PTH111 - Path.expanduser would raise
+
+
 def owner_only(path: str, flags: int) -> int:
     """An `opener` for `open` that makes new files readable by their owner alone."""
     return os.open(path, flags, 0o600)

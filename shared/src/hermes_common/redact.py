@@ -33,7 +33,8 @@ _WEBHOOK = (
     r"(?:hooks\.slack\.com/(?:services|workflows|triggers)|discord(?:app)?\.com/api/webhooks"
     r"|/open-apis/bot/v2/hook|webhook\.office\.com/webhookb2|hooks\.zapier\.com/hooks/catch)/([\w/@-]{8,}+)"
 )
-_URL_PASSWORD = r"://[^\s:/@]{0,100}+:([^\s/\"'<>]{1,200})@(?=[\w\[])"
+_URL_PASSWORD = r"://[^\s:/@]{0,100}+:(?!\d{1,5}/)([^\s\"'<>]{1,200}?)@(?=[\w.\[\]:-]++(?!\S{0,40}@))"
+_URL_TOKEN = r"https?://([\w-]{20,200}+)@"
 _URL_PARAMETER = r"(?i)[?&](?:key|sig|signature|auth|code|x-amz-signature|access_key)=([\w%.~+/=-]{16,}+)"
 _HEADER = (
     r"(?i)(?:authorization[\"']?[ \t]?[:=][ \t\"']{0,3}(?:basic|token|bot|api-?key)|bearer)"
@@ -42,21 +43,35 @@ _HEADER = (
 _COOKIE = r"(?i)cookie:[ \t]{0,4}([\w.-]{1,60}=[^\r\n\"']{12,}+)"
 _LOGIN_FLAG = (
     r"(?:(?:curl|wget)\b[^\n]{0,200}? (?:-u|--user)[ =][\"']?[\w.@-]{1,64}:"
-    r"|(?:mysql|mariadb)\w{0,5} [^\n]{0,120}?(?<= )-p|sshpass -p ?)[\"']?([^\s\"']{4,}+)"
+    r"|(?:mysql|mariadb)\w{0,5} [^\n]{0,120}?(?<= )-p|sshpass -p ?| login [^\n]{0,120}?(?<= )-p "
+    r"|redis-cli [^\n]{0,120}?(?<= )-a |(?i:identified by) )[\"']?([^\s\"']{4,}+)"
 )
-_NAME = (
-    r"pass(?:word|wd|phrase|code)|(?<=[_-])(?:pass|pwd|pw|auth|pat)|\bpwd|secret(?:_key_base)?|token|credentials?"
+_PASSWORD = (
+    r"pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd|pw)|密[碼码]|口令|パスワード|비밀번호|contraseña"
+    r"|passwort"
+)
+_SECRET = (
+    r"secret(?:_key_base)?|token|[密金秘][鑰钥]|令牌|トークン"
     r"|(?:api|access|secret|private|auth|account|app|client|master|signing|encryption|license)[ _-]?key"
-    r"|(?-i:(?<=[A-Z]_)KEY)|密[碼码鑰钥]|金[鑰钥]|秘[鑰钥]|口令|令牌|パスワード|トークン|비밀번호|contraseña|passwort"
 )
-_VALUE = r"""(?:\\?(?P<quote>["'`])(?P<quoted>[^"'`\n\\]{1,500}+)|(?P<bare>[!#-&(-_a-~][!-~]{0,4000}+))"""
+# These name harmless things as often as secrets, so after them only a random-looking value goes.
+_VAGUE = r"credentials?|(?<=[_-])(?:auth|pat|key)|(?-i:(?<=[a-z])Key)"
+_LINK = (
+    r"(?::[ ]?\w{1,12})?[ \t]{0,8}(?:=>|:=|[=＝])\**[ \t]{0,8}"
+    r"|(?: for [\w.@ -]{1,40}?)?[ \t]{0,8}[:：](?!:)\**[ \t]{0,8}"
+    r"|(?::|\s{1,20}value:)\s{1,20}|>|(?: for [\w.@ -]{1,40}?)? (?:is|was|to):? "
+    r"| ?(?:就?是|(?:改|[设設]置?)?[為为成]|は)[:：]? ?|[ \t]{1,4}|(?<![ -~])"
+)
+_VALUE = (
+    r"""(?:\\?(?P<quote>["'`])(?P<quoted>(?:(?!(?P=quote))[^\n\\]){1,500}+)"""
+    r"""|(?P<bare>[!#-&(-_a-~][!-~]{0,4000}+))"""
+)
 _LABELLED = (
-    rf"(?i)(?P<name>{_NAME})(?:\\?[\"'])?\**"
-    r"(?P<link>[ \t]{0,8}(?:=>|:=|[:=：＝])\**[ \t]{0,8}|(?: for [\w.@ -]{1,40}?)? (?:is|was|to):? "
-    rf"| ?(?:改?[為为]|[是は]|改成)[:：]? ?|[ \t]{{1,4}}){_VALUE}"
+    rf"(?i)(?:(?P<password>{_PASSWORD})|{_SECRET}|(?P<vague>{_VAGUE}))(?P<suffix>(?:_[a-z0-9]{{1,12}}){{1,2}})??"
+    rf"(?:\\?[\"']\]?)?\**(?P<link>{_LINK}){_VALUE}"
 )
 _PLACEHOLDER = (
-    r"(?i)\$[{(]|\$[A-Z_]+$|%\w+%$|\{\{|\{\w+\}|<[^>]*>?$|\[REDACTED|[*x.…]{3,}$|your[_-]|[~.]{0,2}/[a-z._]+/"
+    r"(?i)\$[{(]|\$[A-Z_]+$|%\w+%$|\{\{|\{\w+\}|<[^>]*>?$|&[A-Z]?[a-z]+[A-Za-z]*\W*$|\[REDACTED|[*x.…]{3,}$|your[_-]|[~.]{0,2}/[a-z._]+/"
     r"|(?:none|null|nil|true|false|str|string|bytes|required|optional|undefined|missing|empty)\W*$"
 )
 _CODE = (
@@ -82,6 +97,12 @@ def _is_literal(match: Match) -> bool:
     return not re.match(_PLACEHOLDER, match[1])
 
 
+def _looks_generated(value: str) -> bool:
+    """Letters and digits or symbols well mixed, unlike `base64-encoded`, `SHA-256` or a path."""
+    changes = len(re.findall(r"[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z]|\w[!#%*+@^]", value))
+    return changes >= 3 and bool(re.search(r"[\d!#%*+@^]", value)) and "://" not in value
+
+
 def _labelled_span(match: Match) -> tuple[int, int] | None:
     """Where the secret after a name such as `password` lies, if that is what follows the name."""
     group = "quoted" if match["quoted"] else "bare"
@@ -89,29 +110,39 @@ def _labelled_span(match: Match) -> tuple[int, int] | None:
     before = match.string[max(match.start() - 80, 0) : match.start()].rpartition("\n")[2]
     if group == "bare":
         in_url = re.search(r"[?&][\w-]*$", before)
-        value = re.split(r"""[&"']""" if in_url else r"""\\n|["'](?=[,;)}\]]|$)""", value)[0]
-    if len(value) < 4 or re.match(_PLACEHOLDER, value) or (group == "bare" and re.match(_CODE, value)):
+        value = re.split(r"""[&"']""" if in_url else r"""\\n|</|["'](?=[,;)}\]]|$)""", value)[0]
+    is_code = group == "bare" and (re.match(_CODE, match[group]) or re.match(_CODE, value))
+    if len(value) < 4 or re.match(_PLACEHOLDER, value) or is_code:
         return None
-    link, random = match["link"].strip(" \t*"), _looks_random(value)
-    is_password = bool(re.match(r"(?i)pass|pw|密[碼码]|口令|パス|비밀|contra", match["name"]))
-    if value.isdigit() and not is_password and len(value) < 16:
+    if value.isdigit() and not match["password"] and len(value) < 16:
         return None
+    line_ends = match.string[start + len(value) : start + len(value) + 1] in ("", "\n", "\r")
+    return (start, start + len(value)) if _is_secret(match, value, before, line_ends) else None
+
+
+def _is_secret(match: Match, value: str, before: str, line_ends: bool) -> bool:
+    link, is_password, random = match["link"].strip(" \t*"), bool(match["password"]), _looks_random(value)
+    if match["vague"] or match["suffix"] or link.endswith("\n") or link == ">":
+        return len(value) >= 12 and _looks_generated(value)
     if not link:  # `--token VALUE`, or prose such as "password hunter22"
-        flag = re.search(r"(?:^|\s)--?[\w-]*$", before)
-        mixed = len(value) >= (8 if is_password else 20) and re.search(r"\d[A-Za-z]|[A-Za-z]\d", value)
-        secret = (random or is_password) and value[0] != "-" if flag else bool(mixed)
-    elif link not in ("=", ":", "：", "＝", "=>", ":="):
-        secret = len(value) >= 6 and (random or (group == "quoted" and is_password))
-    elif group == "quoted":
-        secret = is_password or (len(value) >= 8 and " " not in value) or match["name"].isupper()
-    elif random:
-        secret = len(value) >= (4 if is_password else 8)
-    else:  # a plain word is a secret only where a config file or a shell would put one
-        line_ends = match.string[match.end() : match.end() + 1] in ("", "\n", "\r")
-        alone = line_ends and re.fullmatch(r"[\s-]*[\w.-]*", before) and link != "="
-        variable = re.search(rf"(?i){_NAME}|[,)]$", value) and not match["name"].isupper()
-        secret = bool(alone or match["link"] == "=") and len(value) >= 6 and not variable
-    return (start, start + len(value)) if secret else None
+        if re.search(r"(?:^|\s)--?[\w-]*$", before):
+            return value[0] != "-" and (random or (is_password and line_ends))
+        return len(value) >= (8 if is_password else 20) and _looks_generated(value)
+    if not link.endswith(("=", ":", "：", "＝", ">")):  # a sentence
+        if not is_password:
+            return len(value) >= 8 and _looks_generated(value)
+        technical = re.search(r"(?i)[/\\][a-z]{3}|^(?:sha|md5|base|aes|utf|argon|pbkdf)-?\d", value)
+        run_together = len(value) >= 18 and value.rstrip(".").isalpha()
+        chosen = match["quoted"] or run_together or (random and not technical) or _looks_generated(value)
+        return len(value) >= 6 and bool(chosen)
+    if match["quoted"]:
+        return is_password or (len(value) >= 8 and " " not in value) or match[0][:3].isupper()
+    if random:
+        return len(value) >= (4 if is_password else 8)
+    # A plain word is a secret only where a config file or a shell would put one.
+    alone = line_ends and re.fullmatch(r"[\s-]*[\w.-]*", before) and link == ":"
+    variable = re.search(r"(?i)pass|secret|token|key|[,)]$", value) and not match[0][:3].isupper()
+    return bool(alone or match["link"] == "=") and len(value) >= 6 and not variable
 
 
 # Group 1 is the secret. A pattern runs, and so is compiled, only on text that has one of its cues.
@@ -124,13 +155,21 @@ _KNOWN: tuple[_Rule, ...] = (
 )
 _BY_CONTEXT: tuple[_Rule, ...] = (
     (lazy(_URL_PASSWORD), _is_literal, ("://",)),
+    (lazy(_URL_TOKEN, re.ASCII), _is_key, ("://",)),
     (lazy(_URL_PARAMETER, re.ASCII), _is_key, ("=",)),
     (lazy(_HEADER, re.ASCII), _is_key, ("authorization", "bearer")),
     (lazy(_COOKIE), _is_literal, ("cookie:",)),
-    (lazy(_LOGIN_FLAG), _is_literal, ("curl", "wget", "mysql", "mariadb", "sshpass")),
+    (
+        lazy(_LOGIN_FLAG),
+        _is_literal,
+        ("curl", "wget", "mysql", "mariadb", "sshpass", " login ", "redis-cli", "identified by"),
+    ),
 )
 _AFTER_LABEL = lazy(_LABELLED)
-_LABEL_CUES = ("pass", "pw", "secret", "token", "credential", "key", "auth", "_pat", "-pat")
+_LABEL_CUES = (
+    *("passw", "passp", "passc", "pass:", "pass=", "pass ", "pass_", 'pass"', "pass'", "pw"),
+    *("secret", "token", "credential", "key", "auth", "_pat", "-pat"),
+)
 
 
 def _matches(rules: Iterable[_Rule], text: str) -> Iterator[Match]:

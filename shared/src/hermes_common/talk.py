@@ -18,7 +18,7 @@ _SMALL_TALK = frozenset(
     hola buenos buenas dias días tardes noches gracias qué que tal cómo como estás estas bonjour bonsoir
     salut merci ça ca va guten tag morgen abend danke wie geht's gehts es dir ciao buongiorno grazie olá
     ola oi bom dia obrigado tudo bem namaste haan bolo kaise ho kya haal hai привет здравствуйте спасибо
-    как дела 안녕 안녕하세요 감사합니다 مرحبا شكرا""".split()  # noqa: SIM905
+    как дела 안녕 안녕하세요 감사합니다 مرحبا شكرا""".split()
 )
 _CJK_SMALL_TALK = lazy(
     "你好|您好|大家好|哈[喽囉啰]|嗨|在[吗嗎不]在?|早上好|早安|[下中]午好|午安|晚上好|晚安|[谢謝]{2}|感[谢謝]|多[谢謝]"
@@ -26,20 +26,23 @@ _CJK_SMALL_TALK = lazy(
     "|こんにち[はわ]|こんばん[はわ]|おはよう|はじめまして|初めまして|もしもし|(?:よろ|宜)しく|お願い|ありがとう"
     "|ございま(?:す|した)|(?:いた|致)?します|お?元気|です|はい|どうも|続けて|ください|[好嗯哦啊呀吧吗嗎呢了你我请請早かね]"
 )
-_WORD = lazy(rf"[{CJK}]+|[^\W_{CJK}]+(?:'[a-z]+)?")
+_WORD = lazy(r"[^\W_]+(?:'[a-z]+)?")
+# A name says nothing of the subject; "my resume" does, though "resume" alone doesn't.
+_INTRODUCTION = lazy(r"^(?:hi|hey|hello|thanks),? [a-z]+\W*$|\b(?:my name is|call me) \w+")
+_OWN_THING = lazy(r"\bmy (?:resume|test|back|boss|bot|day|morning|evening|assistant)\b")
 _SENTENCE_END = lazy(
-    r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\b[DM]r\.)(?<!\bM[r]s\.)\s+"
-    rf"|(?<=[。！？])(?![」』”）])|(?<=[{CJK}][!?])|\s*\n\s*"
+    r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\b[DM]r\.)(?<!\bMrs\.)\s"
+    r"|(?<=[。！？])(?![」』”）])|(?<=[^ -~][!?])|\n"
 )
 
 
 def is_small_talk(text: str) -> bool:
     """True for a message that names no subject: "hello", "thanks", "ok, carry on"."""
-    if len(text) > 160:
+    if len(text) > 160 or _OWN_THING.search(text := text.casefold().replace("’", "'")):
         return False
-    rest = _CJK_SMALL_TALK.sub(" ", text.casefold().replace("’", "'"))
+    rest = _INTRODUCTION.sub(" ", text if text.isascii() else _CJK_SMALL_TALK.sub(" ", text))
     return all(
-        word in _SMALL_TALK or re.sub(r"(.)\1+$", r"\1", word) in _SMALL_TALK for word in _WORD.findall(rest)
+        word in _SMALL_TALK or word.rstrip(word[-1]) + word[-1] in _SMALL_TALK for word in _WORD.findall(rest)
     )
 
 

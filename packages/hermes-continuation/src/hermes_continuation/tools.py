@@ -5,11 +5,8 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from hermes_common.caller import Caller
 from hermes_common.errors import describe
-from hermes_common.history.lookup import caller_of
 from hermes_common.host.wiring import Host
-from hermes_common.profile import Profile
 
 from .commands import PLUGIN
 from .keywords import arguments
@@ -60,8 +57,7 @@ def handle(host: Host[Settings], verb: str, given: Any = None, session_id: str =
         command = next(command for command in PLUGIN.commands if command.name == verb)
         args = arguments(command, given if isinstance(given, Mapping) else {}, typed=False)
         args.by_agent = True
-        with Profile.active(PLUGIN).history() as history:
-            caller = caller_of(history, session_id) if session_id else Caller()
+        caller = host.tool_caller(session_id or "")
         result = dispatch.run(PLUGIN, command, args, host.place(f"/{PLUGIN.slash}", caller))
         warnings = {"warnings": list(result.warnings)} if result.warnings else {}
         return dispatch.as_json({**result.data, **warnings}, indent=None)

@@ -9,7 +9,7 @@ from hermes_common.toollog.steps import Step
 
 _PROGRAMS = frozenset(
     """ps pgrep pidof top htop jobs lsof ss netstat nc ping dig nslookup curl wget http uptime free df
-    nvidia-smi journalctl pg_isready redis-cli tasklist squeue""".split()  # noqa: SIM905
+    nvidia-smi journalctl pg_isready redis-cli tasklist squeue""".split()
 )
 _WITH_VERBS = {
     "systemctl": "status is-active list-units",

@@ -59,6 +59,18 @@ class Desk:
 
         return variants(title, turns, self.started(session), session.id)
 
+    def first_free(self, session: Session, title: str, taken: set[str]) -> str | None:
+        """The title as it would be written, for a preview. `taken` holds those previewed before it."""
+        with self.profile.history() as history:
+
+            def is_free(option: str) -> bool:
+                return option not in taken and not history.select("title = ? AND id != ?", option, session.id)
+
+            options = [title] if is_free(title) else self.variants(session, title, self.turns(session))
+            free = next(filter(is_free, options), None)
+        taken.add(free or title)
+        return free
+
     def write_first_free(
         self, entry: Entry, titles: Iterable[str], origin: Origin, batch: int | None = None
     ) -> str | None:

@@ -139,6 +139,8 @@ class LiveTitles:
         except propose.Withdrawn:
             state.advance(turn.session_id, lambda p: p._replace(attempts=0, next_look=0))
         except ModelError as error:
+            if isinstance(error, propose.Rejected):  # it did answer, so this counts towards the three looks
+                state.advance(turn.session_id, Progress.looked)
             if error.auth:
                 state.refused(turn.model, str(error))
             raise

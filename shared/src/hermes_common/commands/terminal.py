@@ -25,6 +25,8 @@ def run(plugin: Plugin[Any], words: Sequence[str] | None = None, model: Complete
     words = sys.argv[1:] if words is None else words
     prefix = f"hermes {plugin.subcommand}" if model else plugin.cli
     try:
+        if any("\udc80" <= character <= "\udcff" for word in words for character in word):
+            raise UserError("An argument isn't valid text. Check the terminal's encoding, and type it again.")
         try:
             place = Place(prefix, _caller(plugin), Path.cwd(), model, progress=_progress)
             result, wants_json = dispatch(plugin, words, place)
@@ -56,10 +58,11 @@ def _caller(plugin: Plugin[Any]) -> Caller:
     try:
         with Profile.active(plugin).history() as history:
             caller = caller_of(history, session_id)
-            known = history.session(caller.session_id)
     except UserError:  # a command that needs the history will say what is wrong with it
         return Caller()
-    return caller if known and known.by_person else Caller()
+    return (
+        caller if caller and caller.platform != "cron" else Caller()
+    )  # a scheduled job is the profile's own
 
 
 def _hand_over(plugin: Plugin[Any], words: Sequence[str]) -> int:

@@ -6,7 +6,7 @@ Hermes' locks on it.
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -55,7 +55,7 @@ class History:
                     return
                 uri = self.path.absolute().as_uri() + "?mode=ro"
                 self._db = sqlite3.connect(uri, uri=True, timeout=self._patience)
-                self._db.text_factory = lambda data: data.decode("utf-8", "replace")
+                self._db.text_factory = partial(str, encoding="utf-8", errors="replace")
             cursor = self._db.execute(sql, parameters)
             while rows := cursor.fetchmany(50):
                 yield from rows
@@ -107,8 +107,10 @@ class History:
         """Sessions with messages, the last active first: the latest started, and any lately resumed."""
         if not self.message_columns:
             return []
-        rows = self.query("SELECT session_id FROM messages ORDER BY id DESC LIMIT ?", _RECENT_ROWS)
-        ids = list(dict.fromkeys(row[0] for row in rows))[:limit]
+        newest = "SELECT session_id FROM messages ORDER BY id DESC LIMIT ?"
+        ids = [
+            row[0] for row in self.query(f"SELECT DISTINCT * FROM ({newest}) LIMIT ?", _RECENT_ROWS, limit)
+        ]
         resumed = self.select(f"id IN ({', '.join('?' * len(ids))}) AND ({condition})", *ids, *parameters)
         found = {s.id: s for s in (*self.select(condition, *parameters, limit=limit), *resumed)}
         times = {session_id: self.last_message_at(session_id) for session_id in found}

@@ -36,10 +36,10 @@ def only(found: Sequence[Session], text: str) -> Session | None:
     return found[0] if found else None
 
 
-def caller_of(history: History, session_id: str) -> Caller:
+def caller_of(history: History, session_id: str) -> Caller | None:
     """Whom the agent of that session works for. A subagent works for the session that started it."""
     session, seen = history.session(session_id), set()
     while session and (session.delegated or session.source == "subagent") and session.id not in seen:
         seen.add(session.id)
         session = history.session(session.parent_id) or session
-    return Caller.of(session) if session else Caller(session_id=session_id)
+    return Caller.of(session) if session else None

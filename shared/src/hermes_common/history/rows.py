@@ -66,7 +66,7 @@ def session_from(row: Mapping[str, Any]) -> Session:
 def messages_from(row: Mapping[str, Any]) -> Iterator[Message]:
     """Usually one message. A summary merged with a real message gives both; an undone row, none."""
     role, at = str(row.get("role")).strip().lower(), _timestamp(row.get("timestamp"))
-    if str(row.get("active")).lower() in ("0", "false") and not _whole(row.get("compacted")):
+    if row.get("active") in (0, "0", "false") and not _whole(row.get("compacted")):
         return
     text = content_text(row.get("content")).replace("\r\n", "\n").strip()
     if role == "tool":
@@ -106,13 +106,15 @@ def user_message(text: str, at: float = 0.0) -> Message:
         else:
             words = text.partition("\n\n[Loaded as part of")[0].partition("\nUser instruction: ")[2]
         return Message("person", words.strip(), at, skill=name[1] if name else "")
-    if text.startswith((*_MACHINE, *_SUMMARY)):
+    if text.startswith((*_MACHINE, *_SUMMARY)) and not re.match(r"\[System \w+\] \w", text):  # a person's tag
         return Message("machine", text[:200], at)
     return Message("person", "" if text.startswith(_PREFACES) else text, at)
 
 
 def content_text(content: object) -> str:
     """The text of a message whose content may be a list of parts. Images are left out."""
+    if isinstance(content, str) and content[:1] != "\0":
+        return content
     if isinstance(content, bytes):
         content = content.decode("utf-8", "replace")
     if isinstance(content, str) and content.startswith("\0json:"):

@@ -31,6 +31,10 @@ class Identity:
     def session_closed(self, session_id: str) -> None:
         self._terminal_sessions.discard(session_id)
 
+    def unknown(self, session_id: str) -> Caller:
+        """For a session that Hermes has no row of."""
+        return (UNIDENTIFIED if self._in_gateway else Caller())._replace(session_id=session_id)
+
     def caller(self, told: Mapping[str, Any]) -> Caller:
         """`told` is what Hermes 0.23 passes to a handler that asks."""
         session_id = str(told.get("session_id") or "")

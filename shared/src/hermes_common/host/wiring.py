@@ -9,6 +9,7 @@ from .. import health
 from ..caller import Caller
 from ..commands.table import Place, Plugin
 from ..config import S
+from ..history.lookup import caller_of
 from ..history.model import LOCAL_SOURCES
 from ..profile import HOOK_PATIENCE, Profile
 from . import runtime
@@ -97,6 +98,10 @@ class Host(Generic[S]):
     def place(self, prefix: str, caller: Caller) -> Place:
         """Where a slash command or a tool runs."""
         return Place(prefix, caller, runtime.working_folder(self.ctx), self.model, in_chat=True)
+
+    def tool_caller(self, session_id: str) -> Caller:
+        with Profile.active(self.plugin).history() as history:
+            return caller_of(history, session_id) or self._identity.unknown(session_id)
 
     def _subcommand(self, arguments: argparse.Namespace) -> None:
         from ..commands.terminal import run

@@ -19,6 +19,9 @@ _SCRIPT_WRITE = lazy(
 )
 
 
+_ANY_SCRIPT_WRITE = lazy(r"""\.write_(?:text|bytes)\(|\bwrite_?[Ff]ile|\bopen\([^()\n]{1,200}, ?['"][wa]""")
+
+
 class FileUse(NamedTuple):
     path: str
     action: Action
@@ -43,6 +46,15 @@ def file_uses(step: Step) -> list[FileUse]:
     if step.failed:
         return []
     return [FileUse(resolve(path, step.cwd), action) for path, action in _by_tool(step) if path]
+
+
+def writes_by_script(step: Step) -> bool:
+    """True if inline code writes files, whether or not we can tell which."""
+    inline = step.tool == "execute_code" or any(
+        c.program.startswith(("python", "node")) for c, _ in step.commands
+    )
+    code = step.argument("code") or step.argument("command")
+    return inline and not step.failed and bool(_ANY_SCRIPT_WRITE.search(code))
 
 
 def edits_in_place(command: Command) -> bool:
@@ -81,6 +93,8 @@ def _by_program(command: Command) -> Iterator[tuple[str, Action]]:
         program, operands = command.git_verb, operands[operands.index(command.git_verb) + 1 :]
     if program in _READERS:
         yield from ((path, "read") for path in operands if not path.lstrip("+").isdigit())
+    elif program in ("grep", "rg", "awk", "jq") or (program == "sed" and "-n" in words):
+        yield from ((path, "read") for path in operands[1:] if re.fullmatch(r"[\w./~-]*\w\.\w+", path))
     elif program in ("tee", "touch"):
         yield from ((path, "written") for path in operands)
     elif program in ("rm", "unlink"):
@@ -94,7 +108,8 @@ def _by_program(command: Command) -> Iterator[tuple[str, Action]]:
             yield f"{target}/{source.rstrip('/').rpartition('/')[2]}" if into_folder else target, "written"
     elif program in ("sed", "perl") and any(re.match(r"-[a-zE0]{0,3}i|--in-place", word) for word in words):
         scripts = max(1, sum(word == "-e" for word in words))
-        yield from ((path, "written") for path in [path for path in operands if path][scripts:])
+        # With none named, they come from `xargs`.
+        yield from ((path, "written") for path in [path for path in operands if path][scripts:] or ["-"])
     elif program in ("curl", "wget"):
         flags = ("-o", "--output") if program == "curl" else ("-O", "--output-document")
         yield from ((words[i + 1], "written") for i, word in enumerate(words[:-1]) if word in flags)
@@ -102,4 +117,8 @@ def _by_program(command: Command) -> Iterator[tuple[str, Action]]:
 
 def _is_file_name(path: str) -> bool:
     """Not a device, and not something that only the shell could expand."""
-    return path not in ("", "-") and not path.startswith("/dev/") and not re.search(r"[$`{}\n\0]", path)
+    return (
+        path not in ("", "-", "+", ";")
+        and not path.startswith("/dev/")
+        and not re.search(r"[$`{}\n\0]", path)
+    )

@@ -16,25 +16,12 @@ _TOKEN = lazy(
 _HEREDOC = lazy(r"""(?<!<)<<-?[ \t]*['"]?([A-Za-z_]\w*)""")
 _QUOTING = lazy(r""""((?:[^"\\]|\\.)*+)"|'([^']*+)'|\\([ "'$&;()])""", re.DOTALL)
 _PREFIXES = frozenset(
-    (
-        "sudo",
-        "env",
-        "time",
-        "nohup",
-        "exec",
-        "command",
-        "nice",
-        "then",
-        "do",
-        "else",
-        "if",
-        "{",
-        "npx",
-        "bunx",
-    )
+    """sudo env time nohup exec nice then do else if { npx bunx uvx xvfb-run xargs timeout""".split()
 )
-_RUNNERS = frozenset(("uv", "poetry", "pipenv", "pdm", "hatch", "bundle", "pnpm", "conda", "coverage"))
-_RUNNER_VALUES = frozenset(("--with", "--python", "--group", "--extra", "--project", "-p", "-n"))
+_RUNNERS = frozenset(("uv", "poetry", "pipenv", "pdm", "hatch", "bundle", "conda", "coverage"))
+_TAKE_VALUES = frozenset(
+    "--with --python --group --extra --project --directory --package --from -p -n -k -e -u -w -I".split()
+)
 
 
 class Command(NamedTuple):
@@ -66,7 +53,8 @@ def parse(line: str) -> tuple[Command, ...]:
     redirect = ""
     for token in _TOKEN.finditer(_without_heredocs(line).replace("\\\n", " ") + "\n"):
         if token.lastgroup == "redirect":
-            redirect = "" if ">&" in token[0] else token[0]
+            compares = "[[" in typed and "]]" not in typed
+            redirect = "" if ">&" in token[0] or compares else token[0]
         elif token.lastgroup == "word":
             if ">" in redirect:
                 writes.append(_unquote(token[0]))
@@ -102,22 +90,33 @@ def _unquote(word: str) -> str:
 
 
 def _past_wrappers(words: list[str]) -> list[str]:
-    while words:
-        name, second = _name(words[0]), "".join(words[1:2])
-        if name in _PREFIXES or name == "uvx" or re.match(r"[A-Za-z_]\w*=", words[0]):
-            words = words[1:]
-        elif (
-            name == "timeout"
-            or (name in _RUNNERS and second in ("run", "exec") and name != "pnpm")
-            or (name, second) == ("pnpm", "exec")
-            or (re.fullmatch(r"py(thon[\d.]*)?", name) and second == "-m")
-        ):
-            words = words[2:]
-        elif words[0].startswith("-"):
-            words = words[2 if words[0] in _RUNNER_VALUES else 1 :]
-        else:
-            break
+    while words and (size := _wrapper_size(words)):
+        words = words[size:]
     return words
+
+
+def _wrapper_size(words: list[str]) -> int:
+    """How many of the first words only start another program."""
+    name, second = _name(words[0]), "".join(words[1:2])
+    if name in _PREFIXES or re.match(r"[A-Za-z_]\w*=|[\d.]+[smh]?$(?<!\.)", words[0]):
+        return 1
+    if words[0].startswith("-"):
+        return 2 if words[0] in _TAKE_VALUES else 1
+    if (name in _RUNNERS and second in ("run", "exec")) or (name, second) == ("pnpm", "exec"):
+        return 2
+    if re.fullmatch(r"py(?:thon[\d.]*)?", name) and second.startswith("-") and "-m" in words[1:5]:
+        return words.index("-m") + 1
+    if name == "find" and "-exec" in words:
+        return words.index("-exec") + 1
+    verb = next((i for i, word in enumerate(words[:3]) if word in ("exec", "run")), 0)
+    if name in ("docker", "docker-compose", "podman") and verb:  # past its options and the container
+        container = next((i for i in range(verb + 1, len(words)) if _is_operand(words, i)), len(words))
+        return container + 1 if container + 1 < len(words) and "-d" not in words else 0
+    return 0
+
+
+def _is_operand(words: list[str], index: int) -> bool:
+    return not words[index].startswith("-") and words[index - 1] not in (*_TAKE_VALUES, "-v", "--name")
 
 
 def _without_heredocs(line: str) -> str:

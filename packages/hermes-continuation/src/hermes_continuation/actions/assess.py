@@ -77,6 +77,7 @@ def assess(call: Call[Settings], *, explicit: bool, from_evidence: bool = False)
         *advisory.signals(metrics, call.profile.settings.advisory),
     ]
     level = levels.level(signals, has_goal_and_next=bool(goal and next_task))
+    as_data = call.args.json or typed.by_agent  # a person is shown no excerpts
     hidden = {"path": "[REDACTED]", "git_available": False, "changed_files": []}
     report = {
         **verdict(call, level, signals),
@@ -85,7 +86,7 @@ def assess(call: Call[Settings], *, explicit: bool, from_evidence: bool = False)
         "verification": gates,
         "task_state_available": bool(found.documents),
         "redaction_count": redactions,
-        "dialogue_context": _dialogue(record, clean) if record and not blocked else {},
+        "dialogue_context": _dialogue(record, clean) if record and not blocked and as_data else {},
     }
     return Assessment(found, metrics, goal, next_task, report)
 

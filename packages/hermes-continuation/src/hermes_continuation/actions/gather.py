@@ -5,6 +5,7 @@ from pathlib import Path
 from hermes_common import git, language
 from hermes_common.commands.table import Call
 from hermes_common.errors import UserError
+from hermes_common.files import typed_path
 from hermes_common.history import lookup
 from hermes_common.history.model import Conversation
 
@@ -25,10 +26,7 @@ def language_of(call: Call[Settings]) -> str:
 
 
 def path_from(call: Call[Settings], text: str) -> Path:
-    try:
-        return (call.place.cwd / Path(text).expanduser()).resolve()
-    except (ValueError, RuntimeError) as error:
-        raise UserError(f"{text!r:.200} is not a usable path. Check it.") from error
+    return typed_path(text, call.place.cwd)
 
 
 def given_project(call: Call[Settings]) -> Path | None:

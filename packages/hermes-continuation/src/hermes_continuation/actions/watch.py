@@ -48,11 +48,11 @@ def _watch_all(call: Call[Settings]) -> Result:
         raise UserError("--trigger must be cli or cron.")
     notices = []
     warnings = [line("watch.no_repos").text(language)] * (not profile.settings.watch_repos)
-    for name in profile.settings.watch_repos if profile.settings.auto_watch.enabled else ():
-        folder = Path(os.path.expandvars(name)).expanduser()
+    for number, name in enumerate(profile.settings.watch_repos * profile.settings.auto_watch.enabled, 1):
+        folder = Path(os.path.expanduser(os.path.expandvars(name)))  # noqa: PTH111 - Path's own would raise
         if not (folder.is_absolute() and folder.is_dir()):
             error = UserError(
-                f"{name}, in watch_repos, is not the full path of a folder. Correct or remove it."
+                f"Entry {number} of watch_repos is not the full path of a folder. Correct or remove it."
             )
             health.record_error(profile.data, str(error))
             warnings.append(str(error))

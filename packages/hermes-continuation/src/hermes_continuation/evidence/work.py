@@ -21,6 +21,9 @@ _SHIPPERS = frozenset(
 )
 
 
+_REHEARSAL = ("--dry-run", "--dryrun", "--help", "--version")
+
+
 class Action(NamedTuple):
     kind: str  # commit, push, pull request, job, message or other
     text: str
@@ -72,6 +75,12 @@ def _by_command(command: Command, step: Step) -> tuple[str, str] | None:
     verb, words, output = command.git_verb, command.words, step.output
     if verb == "commit" and (made := re.search(r"^\[[^\]\n]+ [0-9a-f]{7,}\] .*", output, re.MULTILINE)):
         return "commit", made[0]
+    if any(word.startswith(_REHEARSAL) for word in words) or (
+        verb == "tag" and {"-l", "--list"} & set(words)
+    ):
+        return None
+    if verb == "push" and re.search(r"(?m)^ [ *+] ?(?:\[new \w+\]|[0-9a-f]{7,}\.\.)", output):
+        return "push", command.typed
     if step.failed or ((verb or command.program == "gh") and _GIT_REFUSED.search(output)):
         return None
     if verb in ("commit", "push") or (verb == "tag" and len(command.operands) > 1):

@@ -14,6 +14,7 @@ from .typed import Typed
 
 SCHEMA_VERSION = "0.2.0"
 SOURCE = "hermes-handoff"
+_CARRIED = ("dead_ends", "decisions", "skills", "actions", "todos", "files_changed", "verification")
 
 
 def build_packet(
@@ -64,9 +65,5 @@ def carried(packet: Packet) -> dict[str, Any]:
         "rules": kept,
         "do_not_touch": packet["task_state"]["do_not_touch"],
         "session_ids": [*session.get("earlier_ids", ()), *filter(None, [session.get("id")])],
-        **{
-            key: packet[key]
-            for key in ("dead_ends", "decisions", "skills", "actions", "todos")
-            if key in packet
-        },
+        **{key: packet[key] for key in _CARRIED if key in packet},
     }

@@ -1,6 +1,7 @@
 """What has changed in the project since a packet was written."""
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from hermes_common import git
@@ -18,6 +19,10 @@ def fingerprints(packet: Packet) -> dict[str, str]:
     project = Path(packet["repo"]["path"])
     root = git.find_root(project) or project
     paths = [root / change["path"] for change in packet["repo"]["changed_files"]]
+    # Git lists a new folder as one entry.
+    paths += islice(
+        (inner for path in [*paths] if path.is_dir() for inner in path.rglob("*")), _MOST_FILES // 3
+    )
     paths += [project / change["path"] for change in packet.get("files_changed", ())]
     return {str(path): git.fingerprint(path) for path in paths[:_MOST_FILES] if path.is_absolute()}
 

@@ -12,11 +12,12 @@ from ..evidence import rules, statements, work
 from ..evidence.record import Record
 from ..evidence.summary import Summary
 from .cleaner import Cleaner
-from .state import is_backed, open_todos, unique
+from .state import open_todos, unique, unsupported
 from .typed import Typed
 
 _MOST_RULES = 200
 _MOST_ITEMS = 300
+_MOST_FILES = 2000
 _MOST_REPORTS = 12
 _WORDS_CHARS = 1_000_000
 
@@ -46,10 +47,9 @@ def conversation_sections(
     requests = [entry for entry in words[-20:] if not is_small_talk(entry["text"])]
     runs = [check for _, _, check in record.runs]
     claims = statements.unsupported_claims(conversation.messages, runs, actions)
-    if typed.by_agent:
-        claims += [
-            (c, "the tool record has no such pass") for c in typed.verified if not is_backed(c, record.checks)
-        ]
+    claims += [(claim, "the tool record has no such pass") for claim in unsupported(typed, record)]
+    files = {file["path"]: file["action"] for file in record.inherited.get("files_changed", ())}
+    files |= {clean(path, 400): action for path, action in list(record.changed_files.items())[-_MOST_FILES:]}
     dead_ends = [
         *record.inherited.get("dead_ends", ()),
         *(
@@ -87,9 +87,7 @@ def conversation_sections(
         "user_words_omitted": len(record.words) - len(words),
         "rules": rules_of(record, zone, clean),
         "todos": {state: [clean(item, 400) for item in items] for state, items in open_todos(record).items()},
-        "files_changed": [
-            {"path": clean(p, 400), "action": a} for p, a in list(record.changed_files.items())[-2000:]
-        ],
+        "files_changed": [{"path": path, "action": action} for path, action in files.items()][-_MOST_FILES:],
         "actions": list({action["text"]: action for action in done}.values())[-_MOST_ITEMS:],
         "consulted": {"files": latest(read), "urls": latest(work.urls(steps))},
         "skills": latest(skills),

@@ -14,6 +14,7 @@ from .cleaner import Cleaner
 from .typed import Typed
 
 _MOST_CHANGES = 500
+_EARLIER = " (in an earlier session)"
 _GATES = {
     "passed": "verified_gates",
     "failing": "failing_gates",
@@ -99,25 +100,35 @@ def task_section(
 
 def verification_section(typed: Typed, record: Record | None, clean: Cleaner) -> dict[str, list[str]]:
     checks = record.checks if record else []
-    refuted = [claim for claim in typed.verified if typed.by_agent and _refuted(claim, checks)]
+    claimed = unsupported(typed, record)
     gates = {
-        "verified_gates": [clean(claim) for claim in typed.verified if claim not in refuted],
+        "verified_gates": [clean(claim) for claim in typed.verified if claim not in claimed],
         "failing_gates": [*map(clean, typed.failing)],
         "not_run_gates": [*map(clean, typed.not_run)],
     }
-    by_person = () if typed.by_agent else (*typed.verified, *typed.failing, *typed.not_run)
+    gates["not_run_gates"] += [
+        f"{clean(c)}: only claimed by the agent" for c in claimed if not _about(c, checks)
+    ]
+    rerun = tuple(f"{clean(check.command, 200)}: " for check in checks)
+    for name, earlier in (record.inherited.get("verification", {}) if record else {}).items():
+        untried = [gate.removesuffix(_EARLIER) + _EARLIER for gate in earlier if not gate.startswith(rerun)]
+        gates["failing_gates" if name == "failing_gates" else "not_run_gates"] += untried
+    decided = (*typed.failing, *typed.not_run, *(() if typed.by_agent else typed.verified))
     for check in checks:
-        if check.command not in (*by_person, *typed.failing, *typed.not_run):
+        if check.command not in decided:
             gates[_GATES[check.status]].append(f"{clean(check.command, 200)}: {clean(check.detail, 240)}")
     return {name: unique(items) for name, items in gates.items()}
 
 
-def is_backed(claim: str, checks: Sequence[Check]) -> bool:
-    return any(check.status == "passed" for check in _about(claim, checks))
-
-
-def _refuted(claim: str, checks: Sequence[Check]) -> bool:
-    return bool(_about(claim, checks)) and not is_backed(claim, checks)
+def unsupported(typed: Typed, record: Record | None) -> list[str]:
+    """Checks that the agent calls verified and its record doesn't. With no work on record, it is believed."""
+    if not (
+        typed.by_agent and record and any(not step.tool.startswith("hermes_handoff") for step in record.steps)
+    ):
+        return []
+    return [
+        c for c in typed.verified if not any(check.status == "passed" for check in _about(c, record.checks))
+    ]
 
 
 def _about(claim: str, checks: Sequence[Check]) -> list[Check]:
@@ -131,6 +142,11 @@ def _next_from_record(record: Record | None) -> Iterable[str]:
         return
     for status, verb in (("failing", "Fix the failing check"), ("stale", "Run this check again")):
         yield from (f"{verb}: {check.command}" for check in reversed(record.checks) if check.status == status)
+    if not record.checks:
+        yield from (
+            f"Fix the failing check: {gate}"
+            for gate in record.inherited.get("verification", {}).get("failing_gates", ())
+        )
     spoken = record.conversation.said("person", "answer")
     if spoken and spoken[-1].kind == "person" and not is_small_talk(spoken[-1].text):
         yield "Finish the latest request, which has no answer yet."

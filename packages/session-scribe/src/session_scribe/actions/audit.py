@@ -19,6 +19,8 @@ from ..titles.turns import Exchange
 from .changes import Row, listing, row
 from .find import actor
 
+_WHOLE = ""  # in place of a session id, marks that there is a preview, even one with no change in it
+
 
 def audit(call: Call[Settings]) -> Result:
     desk, prefix = Desk(call.profile), call.place.prefix
@@ -27,14 +29,17 @@ def audit(call: Call[Settings]) -> Result:
         entries = [
             desk.entry(history, s) for s in islice(conversations(history, call.caller), call.args.limit)
         ]
-    in_scope = {entry.session.id for entry in entries}
-    preview = [p for p in saved.shown() if p.session_id in in_scope] if call.args.apply else []
+    shown = {proposal.session_id: proposal for proposal in saved.shown()} if call.args.apply else {}
     unknown: list[Row] = []
     warnings: list[str] = []
-    if not preview:
+    if _WHOLE in shown and set(_scope(call)) <= set(shown[_WHOLE].basis.split()):
+        preview = [shown[entry.session.id] for entry in entries if entry.session.id in shown]
+    else:
         preview, unknown, warnings = _preview(call, desk, saved, entries)
     if call.args.apply:
         rows = _apply(call, desk, saved, preview)
+        if entries:
+            saved.drop(_WHOLE)
         moved = f" {len(preview) - len(rows)} changed since the preview and stayed." * (
             len(rows) < len(preview)
         )
@@ -84,8 +89,16 @@ def _preview(
         desk, saved, [(e, found[e.session.id]) for e in entries if e.session.id in found]
     )
     if entries:
-        saved.mark_shown([proposal.session_id for proposal in preview])
+        saved.put(Proposal(_WHOLE, " ".join(_scope(call)), None, None, Origin.NONE, ""))
+        saved.mark_shown([_WHOLE, *(proposal.session_id for proposal in preview)])
     return preview, unknown, asker.warnings()
+
+
+def _scope(call: Call[Settings]) -> list[str]:
+    """`--apply` with an option that the preview didn't have asks for something else, which is worked out."""
+    return ["unknown"] * call.args.include_unknown + [f"limit={call.args.limit}"] * (
+        call.args.limit is not None
+    )
 
 
 def _better(
@@ -107,19 +120,11 @@ def _without_clashes(desk: Desk, saved: Proposals, found: Sequence[tuple[Entry, 
     """The preview shows each title as it will be written."""
     taken: set[str] = set()
     preview = []
-    with desk.profile.history() as history:
-
-        def is_free(title: str, session_id: str) -> bool:
-            return title not in taken and not history.select("title = ? AND id != ?", title, session_id)
-
-        for entry, proposal in found:
-            title = proposal.new or ""
-            if not is_free(title, proposal.session_id):
-                options = desk.variants(entry.session, title, desk.turns(entry.session))
-                title = next((t for t in options if is_free(t, proposal.session_id)), entry.title)
-                saved.put(proposal := proposal._replace(new=title))
-            taken.add(title)
-            preview += [proposal] if title != entry.title else []
+    for entry, proposal in found:
+        title = desk.first_free(entry.session, proposal.new or "", taken)
+        if title != proposal.new:
+            saved.put(proposal._replace(new=title))
+        preview += [proposal._replace(new=title)] if title and title != entry.title else []
     return preview
 
 

@@ -1,5 +1,6 @@
 """`retitle`: one session, or all untitled history."""
 
+import threading
 from itertools import islice
 
 from hermes_common.commands.table import Call, Result
@@ -32,6 +33,8 @@ def retitle(call: Call[Settings]) -> Result:
     asker, kind = Asker(call, needed=bool(ids)), "scan" if args.scan else "retitle"
     saved = Proposals(call.profile.store, actor(call.caller), kind)
     batch = None if args.dry_run or not ids else desk.ledger.open_batch(actor(call.caller), kind)
+    previewed: set[str] = set()
+    one_at_a_time = threading.Lock()
 
     def work(session_id: str) -> Row | None:
         entry = desk.read(session_id)
@@ -49,10 +52,10 @@ def retitle(call: Call[Settings]) -> Result:
         if suggestion is None:
             return None
         if args.dry_run:
-            saved.put(
-                Proposal(session_id, basis, entry.session.title, suggestion.title, suggestion.origin, "")
-            )
-            return row(session_id, entry.session.title, suggestion.title)
+            with one_at_a_time:
+                title = desk.first_free(entry.session, suggestion.title, previewed) or suggestion.title
+            saved.put(Proposal(session_id, basis, entry.session.title, title, suggestion.origin, ""))
+            return row(session_id, entry.session.title, title)
         titles = desk.variants(entry.session, suggestion.title, turns)
         written = desk.write_first_free(entry, titles, suggestion.origin, batch)
         if kept:

@@ -1,9 +1,8 @@
 """`suggest`: titles that are only printed."""
 
-from pathlib import Path
-
 from hermes_common.commands.table import Call, Result
 from hermes_common.errors import UserError
+from hermes_common.files import typed_path
 from hermes_common.history.exports import read_export
 from hermes_common.llm import ModelError
 from hermes_common.text import table
@@ -23,7 +22,7 @@ def suggest(call: Call[Settings]) -> Result:
     if file and call.args.session:
         raise UserError("Give either a session or --from FILE, not both.")
     if file:
-        found = [(c.session.id, exchanges(c)) for c in read_export(call.place.cwd / Path(file).expanduser())]
+        found = [(c.session.id, exchanges(c)) for c in read_export(typed_path(file, call.place.cwd))]
     else:
         desk = Desk(call.profile)
         session = find(call, desk).session

@@ -20,7 +20,7 @@ def variants(title: str, turns: Sequence[Exchange], started: datetime, session_i
     title = re.sub(r" #(\d+)$", r" (\1)", title)
     yield title
     named = terms(title)
-    for phrase in ranked_phrases(turns):
+    for phrase in ranked_phrases([Exchange(turn.asked, "") for turn in turns]):
         for detail in re.split(r": |：", phrase):
             new = terms(detail) - named
             if 2 * len(new) > len(terms(detail)) and columns(both := f"{title} ({detail})") <= _WIDEST:

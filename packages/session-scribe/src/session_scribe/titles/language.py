@@ -34,8 +34,8 @@ _OTHER_NAMES = {
     **{"fr": "french", "français": "french", "it": "italian", "italiano": "italian", "de": "german"},
     **{"deutsch": "german", "nl": "dutch"},
 }
-_FOREIGN_ENDING = lazy(r"(?:[aoi]|[ao]s|ci[oó]n|ciones|zione|ung|ungen|keit|eur|eux|ar|ste)$")
-_ENGLISH_ENDING = lazy(r"(?:ing|ness|ship|ly|ed|ght|ew|ow|ps|cks?|ty|ry)$")
+_FOREIGN_ENDING = lazy(r"(?:[aoi]|[ao]s|ci[oó]n|ciones|zione|ung|ungen|keit|eur|eux|ste)$")
+_ENGLISH_ENDING = lazy(r"(?:ing|ness|ship|ly|ed|ght|ew|ow|ps|cks?|ty|ry|ea[rs]|[a-z]tment|nner|ice)$")
 
 
 def is_wrong_language(title: str, user_text: str, context: str, pinned: str = "") -> bool:
@@ -55,26 +55,26 @@ def is_wrong_language(title: str, user_text: str, context: str, pinned: str = ""
         return bool(pinned) or not all(word in context.casefold() for word in _words(title))
     if pinned and language != "english" and _borrowed(title, context) > 0.6:
         return _latin_language(user_text) == "english" and _looks_like(title, language) == "english"
-    if not pinned and _borrowed(title, context) > 0.6:
-        return False
     return bool(language) and _looks_like(title, language, "" if pinned else context) not in ("", language)
 
 
 def _looks_like(title: str, expected: str, context: str = "") -> str:
     """A language, "other" for one that isn't English, or "" when the title gives no sign."""
     known = set(map(_unaccented, _words(context)))
-    words = [word for word in _words(title) if _unaccented(word) not in known]
+    # "LA" and the "E" of "E-bike" are no Spanish or Italian.
+    plain = re.sub(r"\b[A-Z]{2,}\b|\b\w-", " ", title) if not title.isupper() else title
+    words = [word for word in _words(plain) if _unaccented(word) not in known]
     votes = _votes(words)
-    if votes and votes[expected] == max(votes.values()):
-        return expected
     if votes:
-        return votes.most_common(1)[0][0]
-    foreign = sum(not word.isascii() or bool(_FOREIGN_ENDING.search(word)) for word in words if len(word) > 3)
+        return expected if votes[expected] == max(votes.values()) else votes.most_common(1)[0][0]
+    long = [word for word in words if len(word) > 3]
+    foreign = sum(not word.isascii() or bool(_FOREIGN_ENDING.search(word)) for word in long)
+    english = any(_ENGLISH_ENDING.search(word) for word in long)
     if expected == "english":
-        unrelated = _borrowed(title, context) == 0
+        unrelated = _borrowed(title, context) < 0.5
         accented = any(not word.isascii() for word in words)
-        return "other" if (foreign >= 2 and unrelated) or (accented and (unrelated or foreign >= 2)) else ""
-    return "english" if not foreign and any(_ENGLISH_ENDING.search(word) for word in words) else ""
+        return "other" if not english and ((unrelated and foreign >= 2) or (accented and unrelated)) else ""
+    return "english" if english and not foreign else ""
 
 
 def _named(name: str) -> tuple[str, str]:

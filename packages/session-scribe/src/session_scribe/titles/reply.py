@@ -32,20 +32,25 @@ _REFUSAL = lazy(
     r"(?i)^(?:(?:i(?:['’]m| am) )?(?:sorry|afraid)\b[,.]?(?: but| i\b)|i apologi[sz]e|as an ai|unfortunately"
     r"|i(?:['’]m| am) (?:unable|not able|an ai|sorry)|i (?:can['’]?t|cannot|can not|won['’]t|do not"
     r"|don['’]t)\b"
-    r"|(?:unable to|cannot|can['’]t) (?:\w+ ){1,3}(?:title|links?|urls?|that|this request)$"
-    r"|please (?:provide|share|paste)|no conversation|there is no"
-    r"|很?抱歉|对不起|對不起|我(?:无法|無法|不能)|作[为為]一?[个個]?(?:AI|人工)|申し訳|すみません|lo siento"
-    r"|no puedo)"
+    r"|(?:unable to|cannot|can['’]t|no) (?:open|access|browse|view|follow|generate|create|provide|help"
+    r"|assist)"
+    r"(?: (?:to|with|the|this|that|a|external|web|provided|your))* "
+    r"(?:titles?|links?|urls?|internet|web|that|request|content)(?: provided)?$"
+    r"|please (?:provide|share|paste|clarify|tell)|(?:there is )?no conversation"
+    r"|很?抱歉|对不起|對不起|我(?:无法|無法|不能)|[无無]法(?:[访訪][问問]|打[开開]|生成)(?:[该該此这這]|[链鏈连連]|[标標][题題])"
+    r"|作[为為]一?[个個]?(?:AI|人工)|申し訳|すみません|lo siento|no puedo)"
 )
 _ANSWER = lazy(
-    r"(?i)^(?:(?:sure|certainly|of course|okay|ok|yes|no|hello|hi|well|great|thanks)[,!.]|here(?:['’]s| is"
+    r"(?i)^(?:(?:sure|certainly|of course|okay|ok|yes|no|hello|hi|well|great|thanks)[,!.] |here(?:['’]s| is"
     r"| are)\b"
-    r"|i(?:['’](?:ll|d|ve|m)| will| would| have| think| need| can| am)\b|let(?:['’]s| me)\b|you (?:can"
-    r"|should|need)\b"
+    r"|i(?:['’](?:ll|d|ve|m)| will| would| have| think| need| can| am)\b|let me\b|you (?:can|should|need)\b"
     r"|the (?:user|conversation|assistant) (?:is|was|asks|asked|wants|discuss|revolves)|(?:user|assistant):"
-    r"|this (?:conversation|is)\b|how can i (?:help|assist)|好的[，,！]|当然[，,可]|當然[，,可]|我[来來会會]"
-    r"|はい、)"
+    r"|this (?:conversation|is (?:an?|the))\b|that['’]s an? \w+ (?:question|idea)|based on (?:the|your) "
+    r"|(?:how|what) (?:can|may) i (?:help|assist|do for)|what would you like"
+    r"|好的[，,！]|[当當]然[，,可]|我(?:[来來]|[会會])[帮幫为為]|はい、)"
 )
+# The title named within a sentence: `A good title would be "Router setup"`.
+_OFFERED = lazy(r'(?i)\btitle\b[^"“\n]{0,60}(?:\bis|\bbe|:):? \**["“]([^"”\n]{3,100})["”]')
 _GREETING_WORDS = lazy(
     r"(?i)\b(?:friendly|casual|simple|initial|brief|quick|general|warm|english|user|greetings?|exchanged?|"
     r"introductions?|opening|conversation|chat|assistance|offer(?:ing|ed)?|of|an|small talk|check-in)\b"
@@ -61,6 +66,10 @@ def clean(reply: str) -> str:
             text = json.loads(field[1], strict=False)
         except ValueError:
             text = field[1]
+    elif offered := _OFFERED.search(text[-2000:]):
+        text = offered[1]
+    elif re.match(r"(?i)\W*(?:thinking|thought|reasoning|analysis)(?: process)?\W*:", text):  # with no tags
+        text = next((line for line in reversed(text.splitlines()) if _LABEL.match(line.strip("* "))), "")
     lines = filter(None, (_unwrapped(one_line(line)) for line in scrub(text).splitlines()))
     title = next(lines, "")
     title = next(lines, title) if title.endswith((":", "：")) else title
@@ -91,7 +100,7 @@ def junk(title: str) -> str:
         return "an answer, not a title"
     if len(title) > MAX_LENGTH or columns(title) > 100 or len(title.split()) > _MOST_WORDS:
         return "too long"
-    if re.search(r"\w{3}[.!] [A-Z]\w* \w+ \w|。.", title):
+    if re.search(r"[a-z]{3}[.!] [A-Z]\w* \w+ \w|。.", title):
         return "an answer, not a title"
     rest = _GREETING_WORDS.sub(" ", title)
     greets = re.search(

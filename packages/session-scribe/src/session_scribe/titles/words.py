@@ -12,6 +12,9 @@ _HAN = r"\u3400-\u9fff々"
 _LETTER = rf"(?:[^\W{CJK}々]|[\u0300-\u036f\u0900-\u0963\u0966-\u0e7f])"  # with Indic and Thai marks
 
 
+_PARTICLES = ("up", "out", "off", "down")
+
+
 class Token(NamedTuple):
     start: int
     end: int
@@ -31,10 +34,12 @@ def _pattern() -> re.Pattern[str]:
 
 
 def tokens(text: str) -> list[Token]:
-    found = []
+    found: list[Token] = []
     for match in _pattern().finditer(text):
         word = match[0].casefold().replace("’", "'")
-        if word in LINKS or match["link"]:
+        if word in _PARTICLES and found and found[-1].role == "content":  # "set up", "log out"
+            found.append(Token(*match.span(), "content", ()))
+        elif word in LINKS or match["link"]:
             found.append(Token(*match.span(), "link", ()))
         elif match["function"] or word in BREAKS or word.endswith("n't") or word.split("'")[0] in BREAKS:
             found.append(Token(*match.span(), "break", ()))
