@@ -33,8 +33,9 @@ def lint(session: nox.Session) -> None:
 
 @nox.session(python=False)
 def types(session: nox.Session) -> None:
-    """Strict mypy on the source."""
+    """Strict mypy on the source, also as Windows sees it, which finds unguarded POSIX calls."""
     python(session, "-m", "mypy")
+    python(session, "-m", "mypy", "--platform", "win32")
 
 
 @nox.session(python=PYTHONS)

@@ -1,3 +1,4 @@
+import argparse
 import os
 import subprocess
 import sys
@@ -5,6 +6,7 @@ import sys
 import pytest
 
 from hermes_common.commands import chat, dispatch
+from hermes_common.host import wiring
 from hermes_common.text import fenced, markdown_text
 from tests.support.context import Context
 from tests.support.hermes import CONTINUATION, CONTINUITY, PLUGINS, SCRIBE
@@ -22,6 +24,13 @@ def test_every_command_has_a_handler_help_and_examples_that_parse(terminal, plug
         assert f"{plugin.cli} {command.examples[0]}" in terminal.run(plugin, command.name, "--help").out
         for name, *words in map(chat.split, command.examples):
             assert plugin.command(name) is command and dispatch.parse(command, words, plugin.cli)
+
+
+@pytest.mark.parametrize("words", [["--json"], ["-h"], ["rename", "s", "--", "-5"], []])
+def test_hermes_parser_passes_every_word_on(words):
+    parser = argparse.ArgumentParser()
+    wiring._take_all_arguments(parser.add_subparsers().add_parser("scribe"))
+    assert parser.parse_args(["scribe", *words]).plugin_arguments == words
 
 
 @each_plugin

@@ -114,10 +114,10 @@ def test_a_failed_migration_stays_pending_and_keeps_the_data(home):
     first = ("CREATE TABLE a (x)", "INSERT INTO a VALUES (1)")
     with (
         pytest.raises(profile.UserError),
-        Store(home / "d.db", [first, ("DROP TABLE a", "NONSENSE")], 1).write(),
+        Store(home / "d.db", (first, ("DROP TABLE a", "NONSENSE")), 1).write(),
     ):
         pass
-    with Store(home / "d.db", [first, ("ALTER TABLE a ADD y",)], 1).read() as db:
+    with Store(home / "d.db", (first, ("ALTER TABLE a ADD y",)), 1).read() as db:
         assert tuple(db.execute("SELECT x, y FROM a").fetchone()) == (1, None)
 
 

@@ -144,11 +144,12 @@ def test_an_export_reads_the_same_however_it_was_saved(tmp_path, encoding, layou
         (b"", "no conversation"),
         (b'{"messages": []}\n{"mess', "not JSON at line 2"),
         (b'{"messages": 4}', "Record 1"),
+        (b'{"messages": [{"role": "human"}]}', "the role 'human'"),
         (b'{"messages": [], "x": "\xe9"}', "not UTF-8"),
         (b"[" * 200_000, "too deep|not JSON"),
         (b" " * 1_100_000, "limit of 1 MB"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_export_is_explained(tmp_path, monkeypatch, content, cause):
     monkeypatch.setattr(exports, "EXPORT_MEGABYTES", 1)

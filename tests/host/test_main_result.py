@@ -17,7 +17,7 @@ def test_resuming_after_eight_hours(hermes):
     sent = hermes.model.sent_with("Where were we?")
     assert "[SESSION CONTINUITY: BROKEN]" in sent and "8 h earlier" in sent
     assert "Changed since" not in sent
-    assert hermes.last_output.strip() == "Done."
+    assert hermes.last_output.strip() == "The discount is fixed, but not committed."
 
     assert hermes.title(session) == TITLE
     assert [call["model"] for call in hermes.model.side_calls("<conversation>")] == ["scripted"]

@@ -51,6 +51,10 @@ def invoice_project(hermes):
         ("terminal", {"command": f"cd {hermes.project} && python3 -m unittest"}),
         "The discount is a percentage now, and the test passes.",
     ]
+    hermes.model.scripts |= {
+        "hello": ["Hello!"],
+        "Where were we?": ["The discount is fixed, but not committed."],
+    }
     hermes.model.side = lambda prompt: TITLE
 
 

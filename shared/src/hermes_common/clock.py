@@ -8,6 +8,7 @@ from .config import dig
 
 PAUSE = 30 * 60  # seconds of silence after which a person has left
 Span = tuple[float, float]
+_EARLIEST = 2 * 86400  # Windows has no local time for the first day of 1970
 
 # Spelled out, because strftime follows the machine's locale.
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -29,7 +30,7 @@ def hermes_zone(config: object) -> tzinfo | None:
 
 def local(timestamp: float, zone: tzinfo | None) -> datetime:
     """With the offset in force at that instant, not today's."""
-    return datetime.fromtimestamp(timestamp, UTC).astimezone(zone)
+    return datetime.fromtimestamp(max(timestamp, _EARLIEST), UTC).astimezone(zone)
 
 
 def stamp(timestamp: float, zone: tzinfo | None) -> str:

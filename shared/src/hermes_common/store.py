@@ -3,18 +3,19 @@
 import atexit
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from .errors import UserError, database_error
 from .files import private_folder
 
 # One list of statements per format version. Append a step; never edit a released one.
-Migrations = Sequence[Sequence[str]]
+Migrations = tuple[tuple[str, ...], ...]
 
 # One connection per file stays open: closing the last one makes SQLite sync, at several ms a turn.
 _open: dict[Path, tuple[sqlite3.Connection, int]] = {}
+_empty: dict[Migrations, sqlite3.Connection] = {}  # stands in for a missing file, one per plugin
 _lock = threading.RLock()
 
 
@@ -38,9 +39,10 @@ class Store:
             with self._connection() as db:
                 yield db
         else:
-            with closing(_connect(":memory:")) as db:
-                self._migrate(db)
-                yield db
+            with _lock:
+                if self._migrations not in _empty:
+                    self._migrate(_empty.setdefault(self._migrations, _connect(":memory:")))
+                yield _empty[self._migrations]
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
@@ -105,3 +107,5 @@ def close_all() -> None:
     with _lock:
         for path in list(_open):
             _close(path)
+        while _empty:
+            _empty.popitem()[1].close()

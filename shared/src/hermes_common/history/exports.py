@@ -15,6 +15,7 @@ from .rows import messages_from, session_from
 
 EXPORT_MEGABYTES = 200
 _EXPECTED = "Give a file from `hermes sessions export`, or JSON objects that each have a `messages` list."
+_ROLES = ("user", "assistant", "tool", "system", "developer", "function", "session_meta")
 _SPACE = lazy(r"\s*")
 
 
@@ -47,6 +48,10 @@ def _conversation(path: Path, number: int, record: Any) -> Conversation:
     if len(rows) > MAX_MESSAGES:
         raise UserError(
             f"Record {number} of {path} is over the limit of {MAX_MESSAGES:,} messages. Split it."
+        )
+    if strange := {str(row["role"]).strip().lower() for row in rows} - set(_ROLES):
+        raise UserError(
+            f"Record {number} of {path} has the role {min(strange)!r:.40}. Use: {', '.join(_ROLES)}."
         )
     name = next((record[k] for k in ("id", "session_id", "name") if record.get(k) not in (None, "")), number)
     messages, compactions = without_copies([message for row in rows for message in messages_from(row)])

@@ -82,7 +82,9 @@ def conversation_sections(
         "earlier_goals": [clean(goal, 400) for goal in record.goals[:-1][-5:]],
         "latest_request": next(reversed(requests or words), None),
         "last_answer": clean(answers[-1].text, 6000) if answers else None,
-        "earlier_answers": [_said(clean(m.text, 3000), m, record, zone) for m in answers[:-1]],
+        "earlier_answers": [
+            _said(clean(m.text, 3000), m, record, zone) for m in answers[:-1] if not is_small_talk(m.text)
+        ],
         "user_words": words,
         "user_words_omitted": len(record.words) - len(words),
         "rules": rules_of(record, zone, clean),
