@@ -48,6 +48,10 @@ def test_a_failed_edit_changes_nothing():
     )
 
 
+def test_a_call_through_the_bridge_tool_counts_as_itself():
+    assert uses(tool("tool_call", {"name": "read_file", "arguments": {"path": "a"}})) == [("/p/a", "read")]
+
+
 def test_a_patch_can_cover_several_files():
     patch = "*** Begin Patch\n*** Update File: a.py\n+x\n*** Delete File: b.py\n*** End Patch"
     assert uses(tool("patch", {"patch": patch})) == [("/p/a.py", "written"), ("/p/b.py", "removed")]

@@ -202,6 +202,19 @@ def test_a_tool_cannot_name_another_persons_session(ctx):
     assert "private matter" not in reply and not json.loads(reply)["success"]
 
 
+def test_the_reminder_holds_terse_rules_and_no_remarks(ctx):
+    rules = [
+        "No new dependencies.",
+        "Run the tests before every commit.",
+        "Tabs, not spaces.",
+        "提交前先跑测试",
+    ]
+    for text in ("Fix the importer", *rules, "Never seen this error before", "别人的代码报错了"):
+        ctx.turn("s", text)
+    ctx.db.compact("s")
+    assert [line[14:] for line in ctx.turn("s", "Go on").splitlines() if line.startswith("- ")] == rules
+
+
 def test_rules_and_checks_are_restated_once_per_compaction(ctx):
     ctx.turn("s", f"Fix the importer. {RULE}", shell("pytest", "1 failed", 1))
     for number in range(40):

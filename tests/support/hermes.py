@@ -152,7 +152,8 @@ class Hermes:
     def chat(self, text, resume=None):
         """One turn under `-Q`. Returns the session's id."""
         done = self.run("chat", "-Q", *(["--resume", resume] if resume else []), "-q", text)
-        self.last_output = done.stdout
+        # Hermes 0.20.3 can print this for any plugin with tools, when it starts faster than it loads them.
+        self.last_output = done.stdout.replace("Warning: Unknown toolsets: hermes_continuation\n", "")
         return re.search(r"session_id: (\S+)", done.stderr + done.stdout)[1]
 
     def sql(self, statement, *values):

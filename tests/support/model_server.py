@@ -55,6 +55,8 @@ class ModelServer:
         step = steps[taken] if taken < len(steps) else "Done."
         if isinstance(step, str):
             return {"content": step}
+        if step[0] not in [offered["function"]["name"] for offered in request["tools"]]:
+            step = ("tool_call", {"name": step[0], "arguments": step[1]})  # 0.20 defers the tools of plugins
         function = {"name": step[0], "arguments": json.dumps(step[1])}
         call = {"index": 0, "id": f"call_{next(self._ids)}", "type": "function", "function": function}
         return {"content": None, "tool_calls": [call]}

@@ -55,7 +55,7 @@ def invoice_project(hermes):
         "hello": ["Hello!"],
         "Where were we?": ["The discount is fixed, but not committed."],
     }
-    hermes.model.side = lambda prompt: TITLE
+    hermes.model.side = lambda prompt: TITLE if "<conversation>" in prompt else "Friendly greeting"
 
 
 def session_from_eight_hours_ago(hermes):

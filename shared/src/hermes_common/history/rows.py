@@ -137,12 +137,14 @@ def _calls(raw: object) -> tuple[ToolCall, ...]:
     for call in listed if isinstance(listed, list) else ():
         function = call.get("function", call) if isinstance(call, dict) else None
         if isinstance(function, dict):
-            given = _json(function.get("arguments"))
+            name, given = function.get("name"), _json(function.get("arguments"))
+            if name == "tool_call" and isinstance(given, dict):  # how 0.20 reaches the tools of plugins
+                name, given = given.get("name"), _json(given.get("arguments"))
             arguments = {
                 key: clip_middle(value, _ARGUMENT_CHARS) if isinstance(value, str) else value
                 for key, value in (given.items() if isinstance(given, dict) else ())
             }
-            calls.append(ToolCall(str(call.get("id") or ""), str(function.get("name") or ""), arguments))
+            calls.append(ToolCall(str(call.get("id") or ""), str(name or ""), arguments))
     return tuple(calls)
 
 

@@ -16,7 +16,7 @@ _TOKEN = lazy(
 _HEREDOC = lazy(r"""(?<!<)<<-?[ \t]*['"]?([A-Za-z_]\w*)""")
 _QUOTING = lazy(r""""((?:[^"\\]|\\.)*+)"|'([^']*+)'|\\([ "'$&;()])""", re.DOTALL)
 _PREFIXES = frozenset(
-    """sudo env time nohup exec nice then do else if { npx bunx uvx xvfb-run xargs timeout""".split()
+    """env time nohup exec nice then do else if { npx bunx uvx xvfb-run xargs timeout""".split()
 )
 _RUNNERS = frozenset(("uv", "poetry", "pipenv", "pdm", "hatch", "bundle", "conda", "coverage"))
 _TAKE_VALUES = frozenset(
@@ -24,11 +24,18 @@ _TAKE_VALUES = frozenset(
 )
 
 
+# Whatever stands before one of these is taken to start it, unless it is known to take a name.
+_ADMIN_TOOLS = frozenset("tee sed systemctl journalctl lsof ss netstat docker".split())
+_TAKE_NAMES = frozenset(
+    "echo man which whereis type help cd ls cat grep rg pgrep pkill service mkdir rm".split()
+)
+
+
 class Command(NamedTuple):
     """One simple command of a command line."""
 
     typed: str  # as written, without its redirections
-    words: tuple[str, ...]  # from the program on, past `sudo`, `uv run`, `python -m` and the like
+    words: tuple[str, ...]  # from the program on, past `env`, `uv run`, `python -m` and the like
     writes: tuple[str, ...]  # files that its output is redirected to
     joint: str  # what follows it: "&&", "||", "|", ";", "&" or ""
     program: str
@@ -99,6 +106,8 @@ def _wrapper_size(words: list[str]) -> int:
     """How many of the first words only start another program."""
     name, second = _name(words[0]), "".join(words[1:2])
     if name in _PREFIXES or re.match(r"[A-Za-z_]\w*=|[\d.]+[smh]?$(?<!\.)", words[0]):
+        return 1
+    if second in _ADMIN_TOOLS and name not in _TAKE_NAMES and not words[0].startswith("-"):
         return 1
     if words[0].startswith("-"):
         return 2 if words[0] in _TAKE_VALUES else 1

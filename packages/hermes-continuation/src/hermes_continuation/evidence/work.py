@@ -25,7 +25,7 @@ _REHEARSAL = ("--dry-run", "--dryrun", "--help", "--version")
 
 
 class Action(NamedTuple):
-    kind: str  # commit, push, pull request, job, message or other
+    kind: str  # commit, push, pull request, job, message, folder or other
     text: str
     step: int
 
@@ -83,6 +83,8 @@ def _by_command(command: Command, step: Step) -> tuple[str, str] | None:
         return "push", command.typed
     if step.failed or ((verb or command.program == "gh") and _GIT_REFUSED.search(output)):
         return None
+    if command.program == "mkdir":
+        return "folder", " ".join(command.operands)
     if verb in ("commit", "push") or (verb == "tag" and len(command.operands) > 1):
         return "other" if verb == "tag" else verb, command.typed
     if command.program in ("gh", "glab") and {"create", "merge", "comment", "close"} & set(words[2:3]):

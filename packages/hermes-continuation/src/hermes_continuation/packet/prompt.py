@@ -8,7 +8,7 @@ from hermes_common.talk import is_small_talk
 from hermes_common.text import clip, one_line
 
 from ..evidence.record import CLOSING, OPENING
-from ..evidence.rules import LIKELY
+from ..evidence.rules import LIKELY, PLAUSIBLE
 from . import Packet
 from .budget import Section, fill
 
@@ -60,7 +60,7 @@ def reminder(rules: Sequence[Mapping[str, Any]], gates: Mapping[str, Sequence[st
     """For the turn after a compaction. Empty if there is nothing to restate."""
     states = (("FAILING", "failing_gates"), ("Not verified", "not_run_gates"), ("Passed", "verified_gates"))
     checks = [f"{label}: {gate}" for label, key in states for gate in gates[key]]
-    likely = [rule for rule in rules if rule["weight"] >= LIKELY]
+    likely = [rule for rule in rules if rule["weight"] >= PLAUSIBLE]
     sections = [
         _rules_section(likely, 950),
         Section("Checks, from the tool record", checks, 400, range(len(checks)), 200),

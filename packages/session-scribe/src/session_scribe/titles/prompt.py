@@ -9,6 +9,7 @@ from ..settings import Settings
 from .turns import Exchange, excerpt, spread
 
 _SHORTEST_USEFUL = 120  # characters of one message
+_CUE = "\nTitle:"  # without it, small models tend to add a lead-in or a list
 _USER, _AGENT, _GAP = "User: ", "Assistant: ", "…"
 
 
@@ -47,11 +48,13 @@ def title_prompt(transcript: str, *, language: str = "", style: str = "", curren
         f"If {quoted(current)} still fits, repeat that." if current else "",
         "Reply with the title only.",
     ]
-    return "\n".join(filter(None, lines))
+    return "\n".join(filter(None, lines)) + _CUE
 
 
 def second_prompt(prompt: str, rejection: str) -> str:
-    return f"{prompt}\nYour last reply was unusable ({rejection}). Give a short title and nothing else."
+    return (
+        f"{prompt.removesuffix(_CUE)}\nYour last reply was unusable ({rejection}). Give a short title.{_CUE}"
+    )
 
 
 def report_prompt(transcript: str) -> str:

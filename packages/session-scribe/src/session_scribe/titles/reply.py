@@ -13,11 +13,12 @@ MAX_LENGTH = 100  # Hermes' own limit
 GREETING = "names only a greeting"
 
 _MOST_WORDS = 14
+_LIST_COLUMNS = 60  # past this, a subtitle is dropped
 _REPLY_CHARS = 20_000
 _LABEL = lazy(
     r"(?i)^(?:sure\W+|ok(?:ay)?\W+|certainly\W+)?(?:here(?:'s| is) )?(?:an? |the )?"
     r"(?:(?:conversation|session|chat|suggested|short|concise|good|new|final|possible),? )*"
-    r"(?:title|titel|título|titre|标题|標題|タイトル|제목)"
+    r"(?:title|(?:main )?subject|titel|título|titre|标题|標題|タイトル|제목)"
     r"(?: (?:for|of) (?:the|this) (?:conversation|chat)(?: above)?)?\**(?: ?[:：]| (?:is|could be"
     r"|would be)\b:?)\**\s*"
 )
@@ -51,6 +52,8 @@ _ANSWER = lazy(
 )
 # The title named within a sentence: `A good title would be "Router setup"`.
 _OFFERED = lazy(r'(?i)\btitle\b[^"“\n]{0,60}(?:\bis|\bbe|:):? \**["“]([^"”\n]{3,100})["”]')
+# Our instruction repeated, a lead-in with nothing after it, or a question put to the user.
+_ECHO = lazy(r"(?i)conversation above|(?:3|three) to (?:7|seven) word|[:：]$|\byour?\b.*\?$")
 _GREETING_WORDS = lazy(
     r"(?i)\b(?:friendly|casual|simple|initial|brief|quick|general|warm|english|user|greetings?|exchanged?|"
     r"introductions?|opening|conversation|chat|assistance|offer(?:ing|ed)?|of|an|small talk|check-in)\b"
@@ -70,10 +73,20 @@ def clean(reply: str) -> str:
         text = offered[1]
     elif re.match(r"(?i)\W*(?:thinking|thought|reasoning|analysis)(?: process)?\W*:", text):  # with no tags
         text = next((line for line in reversed(text.splitlines()) if _LABEL.match(line.strip("* "))), "")
-    lines = filter(None, (_unwrapped(one_line(line)) for line in scrub(text).splitlines()))
-    title = next(lines, "")
-    title = next(lines, title) if title.endswith((":", "：")) else title
-    return _unwrapped(one_line(title.replace(MASK, " ")))
+    text = re.sub(r"(?i)</?(?:title|h1)>", "", scrub(text)).replace(MASK, " ")
+    lines = [line for line in (_unwrapped(one_line(line)) for line in text.splitlines()) if line] or [""]
+    # After a lead-in comes the title, unless it is a list of single words.
+    title = (
+        lines[1]
+        if lines[0].endswith((":", "：")) and lines[1:] and not _is_word_list(lines[1:])
+        else lines[0]
+    )
+    main = re.split(r": | [-–—] ", title)[0]
+    return main if columns(title) > _LIST_COLUMNS and len(main.split()) >= 3 else title
+
+
+def _is_word_list(lines: list[str]) -> bool:
+    return len(lines) > 2 and lines[0].isascii() and " " not in lines[0]
 
 
 def _unwrapped(text: str) -> str:
@@ -96,7 +109,7 @@ def junk(title: str) -> str:
         return "a scrap, not a title"
     if _REFUSAL.match(title):
         return "a refusal"
-    if _ANSWER.match(title):
+    if _ANSWER.match(title) or _ECHO.search(title):
         return "an answer, not a title"
     if len(title) > MAX_LENGTH or columns(title) > 100 or len(title.split()) > _MOST_WORDS:
         return "too long"
