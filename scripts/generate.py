@@ -25,6 +25,9 @@ own section, and then `plugins.entries.NAME.settings`, which wins. A dotted key 
 hermes config set plugins.entries.session-scribe.settings.style "Ticket number first"
 ```
 
+Hermes may warn that it doesn't recognize such a key; the plugin reads it all the same. Give a list there
+as values with commas between, and no brackets.
+
 A bad value stops a terminal command with an error that names what is allowed, and an unknown key gets a
 warning. A hook logs either once and uses the default; so does a slash command, with a warning. `status`
 shows the values in force.

@@ -112,6 +112,14 @@ def test_the_session_is_the_last_active_one_in_this_project(db, create, project,
     assert create("--no-session", *TYPED)["session"] is None
 
 
+def test_a_damaged_database_of_ours_still_gives_a_packet(db, terminal, home, project):
+    db.add("s", chat("Fix the importer"), cwd=str(project))
+    (home / "plugin-data" / PLUGIN.name).mkdir(parents=True)
+    (home / "plugin-data" / PLUGIN.name / "data.db").write_text("scrambled" * 99)
+    done = terminal.run(PLUGIN, "create")
+    assert done.code == 0 and "From session s: Fix the importer" in done.err and "is damaged" in done.err
+
+
 def test_typed_values_win(db, create, project):
     db.add("s", user("Fix the importer"), shell("pytest", "1 failed", 1), cwd=str(project))
     packet = create(*TYPED, "--verified", "pytest")

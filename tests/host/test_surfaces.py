@@ -32,7 +32,20 @@ def test_the_streaming_cli_shows_a_notice_and_hands_off_with_two_commands(hermes
     sent = hermes.model.sent_with("Carry on with it")
     assert "Always use Latin names." in sent and "no summary" in sent
     assert "getting long" not in json.dumps(hermes.model.requests)
+    # Hermes stores no folder for a session begun with /new.
+    assert (
+        "Carry on with it"
+        in json.loads(hermes.cli("hermes-handoff", "create", "--json").stdout)["resume_prompt"]
+    )
     assert "bird survey" in next(hermes.home.glob("plugin-data/session-scribe/reports/*.md")).read_text()
+
+
+def test_with_streaming_off_the_notice_follows_the_reply_too(hermes):
+    advise_at_once(hermes.add_bundles())
+    hermes.configure({"display": {"streaming": False}})
+    with Cli(hermes) as cli:
+        shown = cli.type("Plan the bird survey", until=NOTICE)
+    assert shown.rindex("Done.") < shown.index("getting long")
 
 
 def test_the_tui_shows_a_notice_once_and_takes_commands(hermes):

@@ -11,7 +11,7 @@ from hermes_common.profile import Profile
 
 from .packet.index import Index, Listed, digest
 from .settings import Settings
-from .sources import project_key, record_of
+from .sources import project_key, record_of, remember_folder
 from .watch.state import Tallies
 
 
@@ -22,6 +22,8 @@ def for_turn(profile: Profile[Settings], turn: Turn) -> str | None:
         session = history.session(turn.session_id)
         mark = history.compaction_mark(session) if session else ""
     index = Index(profile.store)
+    if turn.first and turn.is_local and not (session and session.cwd):
+        remember_folder(profile, turn.session_id, turn.folder)
     if turn.first and profile.settings.auto_resume and (session or turn.is_local):
         caller = Caller.of(session, turn.sender_id) if session else Caller(session_id=turn.session_id)
         folder = Path((session and session.cwd) or turn.folder)

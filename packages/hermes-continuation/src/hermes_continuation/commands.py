@@ -29,7 +29,7 @@ _PACKET = Option("packet", "Its .json or .md file, or its id. Default: the newes
 COMMANDS = (
     Command(
         "create",
-        "Write a handoff packet. The next new session receives it.",
+        "Write a handoff packet. After /new, the next session has it.",
         ".actions.create:create",
         (
             *_EVIDENCE,
@@ -85,7 +85,7 @@ COMMANDS = (
     Command("show", "Print a whole packet.", ".actions.packets:show", (_PACKET, _REPO, _LOCALE), ("show",)),
     Command(
         "mute",
-        "Stop the handoff notices in this session.",
+        "Stop the handoff notices in this session or, from a shell, in all terminal sessions.",
         ".actions.mute:mute",
         (Option("--all", "In later sessions of this chat or terminal too.", "switch"), _LOCALE),
         ("mute", "mute --all"),
@@ -131,5 +131,6 @@ PLUGIN = Plugin(
         *("on_session_finalize", "pre_gateway_dispatch"),
     ),
     tools=tuple(f"hermes_handoff_{verb}" for verb in ("create", "resume", "prepare", "doctor", "watch")),
+    before_uninstall=".actions.schedule:remove_job",
     chat_reply=".chat:reply",
 )

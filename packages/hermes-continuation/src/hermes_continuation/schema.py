@@ -13,6 +13,8 @@ MIGRATIONS = (
             session_id TEXT PRIMARY KEY, mark TEXT NOT NULL, extra_messages INTEGER NOT NULL,
             extra_calls INTEGER NOT NULL, compactions INTEGER NOT NULL, reminded TEXT NOT NULL,
             shown INTEGER NOT NULL, held_turns INTEGER NOT NULL, held_done INTEGER NOT NULL)""",
+        # Hermes stores no folder for a terminal session that began with /new.
+        "CREATE TABLE folders (session_id TEXT PRIMARY KEY, path TEXT NOT NULL)",
         "CREATE TABLE mutes (subject TEXT PRIMARY KEY)",
         "CREATE TABLE notices (subject TEXT PRIMARY KEY, at REAL NOT NULL, state TEXT NOT NULL)",
     ),

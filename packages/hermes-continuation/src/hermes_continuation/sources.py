@@ -6,8 +6,9 @@ from pathlib import Path
 
 from hermes_common import git
 from hermes_common.caller import Caller
+from hermes_common.errors import UserError
 from hermes_common.history.database import History
-from hermes_common.history.model import Conversation, Session
+from hermes_common.history.model import LOCAL_SOURCES, Conversation, Session
 from hermes_common.host import runtime
 from hermes_common.profile import Profile
 from hermes_common.toollog.steps import Step, read_steps, resolve
@@ -31,15 +32,35 @@ def can_be_project(folder: Path, hermes_home: Path) -> bool:
     return folder.resolve() not in (Path.home().resolve(), hermes_home.resolve(), Path(folder.anchor))
 
 
+def remember_folder(profile: Profile[Settings], session_id: str, folder: str) -> None:
+    with profile.store.write() as db:
+        db.execute("REPLACE INTO folders VALUES (?, ?)", (session_id, folder))
+
+
+def _with_folder(profile: Profile[Settings], session: Session) -> Session:
+    if session.cwd or session.source not in LOCAL_SOURCES:
+        return session
+    try:
+        with profile.store.read() as db:
+            row = db.execute("SELECT path FROM folders WHERE session_id = ?", (session.id,)).fetchone()
+    except UserError:  # the session may still be found by its tool calls
+        return session
+    return session._replace(cwd=row[0]) if row else session
+
+
 def record_of(profile: Profile[Settings], conversation: Conversation, caller: Caller) -> Record:
     ids = (*conversation.lineage, conversation.session.id)
-    return Record(conversation, Index(profile.store).inherited(ids, packets_named(conversation), caller))
+    conversation = conversation._replace(session=_with_folder(profile, conversation.session))
+    try:
+        return Record(conversation, Index(profile.store).inherited(ids, packets_named(conversation), caller))
+    except UserError:  # a damaged database of ours costs the chain, not the handoff
+        return Record(conversation)
 
 
-def newest_in(history: History, folder: Path, hermes_home: Path) -> Session | None:
+def newest_in(history: History, folder: Path, profile: Profile[Settings]) -> Session | None:
     """The last active session that ran in this project, or whose tool calls reached into it."""
     root = Path(project_key(folder))
-    whole_tree = can_be_project(root, hermes_home)
+    whole_tree = can_be_project(root, profile.home)
 
     def inside(path: str) -> bool:
         place = Path(path)
@@ -47,7 +68,7 @@ def newest_in(history: History, folder: Path, hermes_home: Path) -> Session | No
             return False
         return any(p.is_relative_to(root) if whole_tree else p == root for p in (place, place.resolve()))
 
-    for session in history.recent(limit=_RECENT_SESSIONS):
+    for session in (_with_folder(profile, s) for s in history.recent(limit=_RECENT_SESSIONS)):
         if session.by_person and (
             inside(session.cwd) or (whole_tree and any(map(inside, _reach(history, session))))
         ):

@@ -38,7 +38,7 @@ def check(call: Call[Settings]) -> Result:
     )
     last = max(timestamps)
     rows = [
-        ("Status", status["status_label"]),
+        ("Now", status["status_label"]),
         (
             "Last spoke",
             f"{clock.stamp(last, profile.zone)}, {clock.duration(now - last)} ago" if last else "never",

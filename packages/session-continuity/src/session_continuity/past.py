@@ -58,7 +58,8 @@ def _recent(history: History, caller: Caller) -> list[Session]:
 
 def _theirs(caller: Caller) -> tuple[str, *tuple[str, ...]]:
     if caller.is_owner:
-        return (f"source IN ({', '.join('?' * len(LOCAL_SOURCES))})", *LOCAL_SOURCES)
+        # The `+` keeps SQLite on the index of start times, so that it doesn't sort every session.
+        return (f"+source IN ({', '.join('?' * len(LOCAL_SOURCES))})", *LOCAL_SOURCES)
     if caller.user_id:
         return ("source = ? AND user_id = ?", caller.platform, caller.user_id)
     return ("id = ?", caller.session_id)

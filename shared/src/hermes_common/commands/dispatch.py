@@ -18,6 +18,10 @@ _FORMATTER = partial(argparse.HelpFormatter, width=100)  # asking the terminal c
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        loose = message.startswith("unrecognized arguments: ") and not message.partition(": ")[2].startswith(
+            "-"
+        )
+        message += ". Put a value with spaces in quotes, after its flag" * loose
         raise UserError(f"{message}. See `{self.prog} --help`.")
 
 

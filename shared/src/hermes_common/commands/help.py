@@ -26,7 +26,9 @@ def overview(plugin: Plugin[Any], prefix: str, *, owner: bool) -> str:
     return _page(
         f"{plugin.name} {plugin.version}: {plugin.summary}\n\nUsage: {prefix} COMMAND [options]",
         Commands=table([(c.name, c.help) for c in commands]),
-        Options=table([("--help", "Explain a command."), ("--json", JSON.help), ("--version", "Print it.")]),
+        Options=table(
+            [("--help", "Explain a command."), ("--json", JSON.help), ("--version", "Print the version.")]
+        ),
         Examples="\n".join(f"{prefix} {c.examples[0]}" for c in commands[:4]),
     )
 

@@ -66,6 +66,7 @@ class Plugin(NamedTuple, Generic[S]):
     tools: tuple[str, ...] = ()
     default_command: str = "help"
     status_details: str = ""  # a handler that returns more rows for `status`
+    before_uninstall: str = ""  # a handler that removes what else the plugin set up, and says what
     chat_reply: str = ""  # a handler that replaces the usual reading of `/NAME ...`
 
     @property

@@ -16,6 +16,8 @@ _Key = tuple[str, ...]
 
 def without_copies(messages: Sequence[Message]) -> tuple[list[Message], int]:
     """The messages once each with no summaries, and the number of compactions."""
+    if not any(message.kind == "summary" for message in messages):
+        return list(messages), 0
     keys = [_key(message) for message in messages]
     kept: list[int] = []
     compactions = position = 0

@@ -68,7 +68,7 @@ def messages_from(row: Mapping[str, Any]) -> Iterator[Message]:
     role, at = str(row.get("role")).strip().lower(), _timestamp(row.get("timestamp"))
     if row.get("active") in (0, "0", "false") and not _whole(row.get("compacted")):
         return
-    text = content_text(row.get("content")).replace("\r\n", "\n").strip()
+    text = content_text(row.get("content")).strip()
     if role == "tool":
         whole = text.startswith('{"todos"')
         text = text if whole else clip_middle(text, _RESULT_CHARS)
@@ -76,8 +76,8 @@ def messages_from(row: Mapping[str, Any]) -> Iterator[Message]:
         return
     if role not in ("user", "assistant"):
         return
-    calls = _calls(row.get("tool_calls"))
-    if text.startswith((_MERGED, *_SUMMARY)):
+    text, calls = text.replace("\r\n", "\n"), _calls(row.get("tool_calls"))
+    if text[:1] == "[" and text.startswith((_MERGED, *_SUMMARY)):
         yield Message("summary", "", at)
         if text.startswith(_MERGED):
             text = text.partition("\n")[2].partition(_MERGED_END)[0].strip()

@@ -1,6 +1,7 @@
 """Putting a line in front of the person without the model or a script seeing it."""
 
 import json
+import sys
 import threading
 import time
 from contextlib import suppress
@@ -15,6 +16,7 @@ Route = Literal["aside", "reply"]
 
 _SCRIPTED = ("api_server", "acp")
 _LONGEST_WAIT_SECONDS = 600
+_SETTLE_SECONDS = 0.4
 
 
 def route(ctx: Any, turn: Turn) -> Route | None:
@@ -32,18 +34,22 @@ def show_aside(ctx: Any, text: str) -> None:
         ctx.post_message(text)
         return
 
-    def print_when_idle() -> None:
-        """Printed any sooner, it lands inside the reply's box."""
+    # Hermes' own printer keeps our lines in order with the reply's, which may still be queued.
+    write = getattr(sys.modules[type(cli).__module__], "_cprint", print)
+
+    def write_when_idle() -> None:
+        """Written any sooner, it lands inside the reply's box."""
         deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
-        while getattr(cli, "_agent_running", False) and time.monotonic() < deadline:
+        while cli._agent_running and time.monotonic() < deadline:
             time.sleep(0.02)
+        time.sleep(_SETTLE_SECONDS)
         with suppress(OSError, ValueError):  # the terminal has gone, or lacks a character
-            print(f"\n{text}", flush=True)
+            write(f"\n{text}")
 
     if getattr(cli, "_agent_running", False):
-        threading.Thread(target=print_when_idle, daemon=True).start()
+        threading.Thread(target=write_when_idle, daemon=True).start()
     else:
-        print_when_idle()
+        write(text)
 
 
 def resolve_target(target: str) -> tuple[str, str]:

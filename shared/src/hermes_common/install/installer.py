@@ -44,7 +44,9 @@ def install(call: Call[Any]) -> Result:
     _drop_old_code(
         folder, keep=files[ENTRY] + before.get(ENTRY, b""), changed=files[ENTRY] != before.get(ENTRY)
     )
-    verb = f"Upgraded {plugin.name} {previous} to" if previous else f"Installed {plugin.name}"
+    verb = f"{'Reinstalled' if previous else 'Installed'} {plugin.name}"
+    if previous not in (None, plugin.version):
+        verb = f"Upgraded {plugin.name} {previous} to"
     lines = [
         f"{verb} {plugin.version} in {folder}",
         f"Skill: {skill}",
@@ -68,6 +70,7 @@ def uninstall(call: Call[Any]) -> Result:
     profile, plugin = call.profile, call.profile.plugin
     folder, skill = _destinations(profile)
     backup = None
+    also = plugin.load(plugin.before_uninstall)(call) if plugin.before_uninstall else []
     if profile.enabled and folder.exists():
         hermes = _find_hermes(call)
         backup = _back_up_config(call)
@@ -80,7 +83,7 @@ def uninstall(call: Call[Any]) -> Result:
     lines = [f"Removed {path}" for path in present] or [f"{plugin.name} is not installed in {profile.home}."]
     return Result(
         {"removed": [str(path) for path in present], "data_path": str(profile.data), "config_backup": backup},
-        "\n".join([*lines, f"Your data stays in {profile.data}"]),
+        "\n".join([*also, *lines, f"Your data stays in {profile.data}"]),
     )
 
 

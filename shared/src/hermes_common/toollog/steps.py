@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from ..history.model import Message, ToolCall
 from . import shell
 
+_DECODER = json.JSONDecoder()
 _ESCAPES = {"n": "\n", "t": "\t", "r": "", '"': '"', "\\": "\\"}
 
 
@@ -31,8 +32,10 @@ class Step(NamedTuple):
 
     @property
     def exit_code(self) -> int | None:
-        code = str(self.result.get("exit_code")).strip()
-        return int(code) if re.fullmatch(r"-?\d{1,10}", code) else None
+        code = self.result.get("exit_code")
+        if isinstance(code, str) and re.fullmatch(r" *-?\d{1,10} *", code):
+            return int(code)
+        return code if isinstance(code, int) else None
 
     @property
     def failed(self) -> bool:
@@ -81,7 +84,7 @@ def resolve(path: str, cwd: str) -> str:
 def read_result(text: str) -> dict[str, Any]:
     """A tool's result, which may be JSON, JSON with text after it, JSON cut short, or plain text."""
     try:
-        value = json.JSONDecoder().raw_decode(text)[0]
+        value = _DECODER.raw_decode(text)[0]
     except (ValueError, RecursionError):
         value = None
     if isinstance(value, dict):

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from hermes_common.commands.table import Call, Result
 from hermes_common.errors import UserError, describe
 from hermes_common.llm import ModelError
+from hermes_common.text import clip, one_line
 
 from ..evidence.record import Record
 from ..evidence.summary import Summary, read_summary, summary_prompt
@@ -49,6 +50,9 @@ def create(call: Call[Settings]) -> Result:
     except (UserError, OSError) as error:
         automatic = False
         warnings.append(line("create.not_listed", reason=describe(error)).text(language))
+    if packet["session"] and not (args.session or args.json or call.place.in_chat or getattr(args, "from")):
+        goal = clip(one_line(packet["current_goal"]), 60)
+        call.place.progress(line("create.source", session=packet["session"]["id"], goal=goal).text(language))
     data = {
         "success": True,
         "markdown_path": str(page),

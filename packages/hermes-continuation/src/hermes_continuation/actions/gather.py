@@ -74,7 +74,7 @@ def _conversation(call: Call[Settings], folder: Path) -> Conversation | None:
         elif caller.session_id or call.place.in_chat:
             session = history.session(caller.session_id)
         else:
-            session = newest_in(history, folder, call.profile.home)
+            session = newest_in(history, folder, call.profile)
         return history.conversation(session) if session else None
 
 

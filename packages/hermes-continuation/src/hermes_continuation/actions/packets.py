@@ -1,5 +1,6 @@
 """`resume`, `show` and `list`."""
 
+import time
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import islice
@@ -13,7 +14,7 @@ from hermes_common.text import clip, one_line, table
 
 from ..messages import line
 from ..packet import Packet
-from ..packet.disk import json_path, packets_in, read_packet
+from ..packet.disk import FOLDER, json_path, packets_in, read_packet
 from ..packet.drift import drift
 from ..packet.index import Index
 from ..packet.markdown import to_markdown
@@ -51,35 +52,34 @@ def show(call: Call[Settings]) -> Result:
 
 
 def listing(call: Call[Settings]) -> Result:
-    rows, warnings = [], []
+    language, rows, lines, warnings = language_of(call), [], [], []
+    known = {listed.id: listed for listed in Index(call.profile.store).visible(call.caller)}
     for path in islice(_newest_first(call), call.args.count):
         try:
             packet = read_packet(path)
         except UserError as error:
             warnings.append(str(error))
             continue
-        goal = scrub(packet["current_goal"])
+        listed, goal = known.get(str(packet.get("packet_id"))), scrub(packet["current_goal"])
+        state, created = listed.delivery(time.time()) if listed else "stored", str(packet["created_at"])
         rows.append(
             {
-                "id": packet.get("packet_id"),
-                "created_at": packet["created_at"],
+                "id": listed and listed.id,
+                "created_at": created,
+                "state": state,
                 "goal": goal,
                 "json_path": str(path),
             }
         )
-    lines = [
-        (
-            _when(call, str(r["created_at"])),
-            str(r["id"] or "-"),
-            clip(one_line(str(r["goal"])), 50),
-            str(r["json_path"]),
+        shown_state = line(f"list.{state}").text(language)
+        lines.append(
+            (_when(call, created), listed.id if listed else path.name, shown_state, clip(one_line(goal), 50))
         )
-        for r in rows
-    ]
-    empty = line("list.empty", prefix=call.place.prefix).text(language_of(call))
+    heading = line("list.heading").text(language).split("|")
+    empty = line("list.empty", prefix=call.place.prefix).text(language)
     return Result(
         {"success": True, "packets": rows},
-        table([row[: 4 if call.caller.is_owner else 3] for row in lines]),
+        table([heading, *lines]) if rows else "",
         "" if rows else empty,
         warnings,
     )
@@ -97,9 +97,13 @@ def _chosen(call: Call[Settings]) -> tuple[Path, Packet]:
     path = json_path(path_from(call, text))
     if not path.exists() and (listed := index.by_id(text)):
         path = Path(listed.path)
+    elif not path.exists() and (call.place.cwd / FOLDER / path.name).exists():  # a name from `list`
+        path = call.place.cwd / FOLDER / path.name
     # The same answer whether or not it exists, so that no one learns of another's packet.
     if not call.caller.is_owner and str(path) not in {listed.path for listed in index.visible(call.caller)}:
         raise UserError(f"You made no such packet in this chat. `{call.place.prefix} list` shows yours.")
+    if not path.exists():
+        raise UserError(f"{text!r} is no packet's path or id. `{call.place.prefix} list` shows the packets.")
     return path, read_packet(path)
 
 

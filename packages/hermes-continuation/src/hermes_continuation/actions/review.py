@@ -43,7 +43,7 @@ def _page(data: Mapping[str, Any], language: str) -> str:
         say("levels") + _bars(data["levels"], total),
         say("triggers") + _bars(data["triggers"], total),
         say("cooldown", percent=round(100 * data["cooldown_share"])) + _bars({say("held"): cooling}, total),
-        say("averages") + _bars(averages, max(averages.values())),
+        say("averages") + _bars(averages, max(*averages.values(), _BAR)),
     ]
     if data["notices"]:
         percent = round(100 * data["false_alarm_share"])

@@ -41,9 +41,7 @@ def schedule(call: Call[Settings]) -> Result:
     args, home, language = call.args, call.profile.home, language_of(call)
     script, before = home / "scripts" / _SCRIPT_NAME, _our_jobs(home)
     if args.off:
-        for job in before:
-            Hermes.find(home).require("cron", "remove", job["id"])
-        script.unlink(missing_ok=True)
+        remove_job(call)
         return Result({"success": True, "job_id": None}, lead=line("schedule.off").text(language))
     target = args.deliver or call.profile.settings.auto_watch.deliver
     if not re.fullmatch(r"[1-9]\d{0,4}[mhd]", args.every):
@@ -78,6 +76,15 @@ def schedule(call: Call[Settings]) -> Result:
         lead=line("schedule.on", every=args.every, target=target).text(language),
         warnings=[line("watch.no_repos").text(language)] * (not call.profile.settings.watch_repos),
     )
+
+
+def remove_job(call: Call[Settings]) -> list[str]:
+    home = call.profile.home
+    jobs = _our_jobs(home)
+    for job in jobs:
+        Hermes.find(home, getattr(call.args, "hermes", None)).require("cron", "remove", job["id"])
+    (home / "scripts" / _SCRIPT_NAME).unlink(missing_ok=True)
+    return ["Removed the scheduled watch."] * bool(jobs)
 
 
 def _our_jobs(home: Path) -> list[dict[str, Any]]:

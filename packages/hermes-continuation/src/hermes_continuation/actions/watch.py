@@ -58,7 +58,7 @@ def _watch_all(call: Call[Settings]) -> Result:
             warnings.append(str(error))
             continue
         with profile.history() as history:
-            session = newest_in(history, folder, profile.home)
+            session = newest_in(history, folder, profile)
             record = Record(history.conversation(session)) if session else None
         if record and (
             notice := gate.evaluate(

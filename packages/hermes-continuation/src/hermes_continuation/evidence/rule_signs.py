@@ -139,7 +139,7 @@ POLITE_ORDER = Sign(
     2.0, (rf"{_LEAD}(?:can|could|would) you (?:please )?(?:always|never|keep|stop|avoid|not|only)\b",)
 )
 HESITATION = Sign(
-    -2.0, (r"(?:uh|um|erm|you know|i mean|i think|i guess|maybe)\b",), (r"就是[说說]|我[觉覺]得|[呃嗯啊]",)
+    -2.0, (r"(?:uh|um|erm|you know|i mean|i think|i guess)\b",), (r"就是[说說]|我[觉覺]得|[呃嗯啊]",)
 )
 STORY = Sign(
     -1.5,
@@ -147,7 +147,19 @@ STORY = Sign(
     (r"[我他][们們]",),
 )
 
+PERSONAL = Sign(0.5, (r"(?:me|my|mine|your|yourself)\b",), (r"[给給跟问問告诉訴]我|我的|你",))
+# It goes on from the sentence before, or tells of something, where a rule stands by itself.
+RUNNING_ON = Sign(
+    -0.75,
+    (
+        r"^(?:so|and|but|or|because|'cause|yeah|yes|well|okay|right|which|that|this|it|they|he|she"
+        r"|there)\b(?!,? please)",
+        r"(?:was|were|had|did)\b|(?P<stammer>\w+) (?P=stammer)\b",
+    ),
+    (r"^(?:所以|因[为為]|但是|然[后後]|那[么麼]|[这這]|它|其[实實])",),
+)
+
 SIGNS = (
     *(LASTING, ORDER, WISH_OR_BAN, HABIT, TASK, CONDITIONAL_ORDER, OCCASION, UNIVERSAL, OBLIGATION),
-    *(FORM_OR_CONSENT, CORRECTION, QUESTION, POLITE_ORDER, HESITATION, STORY),
+    *(FORM_OR_CONSENT, CORRECTION, QUESTION, POLITE_ORDER, HESITATION, STORY, PERSONAL, RUNNING_ON),
 )

@@ -12,6 +12,7 @@ from hermes_common.patterns import lazy
 from hermes_common.talk import is_small_talk, sentences, without_code
 
 from .rule_signs import SIGNS
+from .vocabulary import subject_words
 
 LIKELY = 3.0  # listed as a rule
 PLAUSIBLE = 2.0  # restated after a compaction, room allowing
@@ -47,13 +48,25 @@ def _patterns(*, english: bool) -> list[re.Pattern[str]]:
 @lru_cache(maxsize=1024)
 def score(sentence: str) -> float:
     text = sentence.lower()
-    tables = [_patterns(english=True), *([] if text.isascii() else [_patterns(english=False)])]
-    return sum(sign.weight for i, sign in enumerate(SIGNS) if any(table[i].search(text) for table in tables))
+    english = _patterns(english=True)
+    other = () if text.isascii() else _patterns(english=False)
+    return sum(
+        sign.weight
+        for i, sign in enumerate(SIGNS)
+        if english[i].search(text) or (other and other[i].search(text))
+    )
 
 
 def is_boundary(rule: str) -> bool:
     """A rule about what to leave alone."""
     return _BOUNDARY.search(rule.lower()) is not None
+
+
+def _afterthought(sentence: str, before: str) -> float:
+    """People add a rule last, and it is seldom about what the rest of the message is about."""
+    own = subject_words(sentence)
+    shared = len(own & subject_words(before[-2000:]))
+    return 1.5 if len(own) >= 2 and 4 * shared <= len(own) else 1.0
 
 
 def find_rules(message: str) -> Iterator[tuple[str, float]]:
@@ -67,12 +80,13 @@ def find_rules(message: str) -> Iterator[tuple[str, float]]:
     for i, part in enumerate(parts):
         start, end = spans[i]
         start = max(start, end - _LONGEST)
-        # People add a rule as an afterthought, and keep it short.
-        afterthought = 0 < i == len(parts) - 1
-        weight = score(message[start:end]) + afterthought - len(part[160:_LONGEST]) / 160
+        weight = score(message[start:end]) - len(part[120:_LONGEST]) / 140  # rules are short
+        if 0 < i == len(parts) - 1:
+            weight += _afterthought(part, message[:start])
         if weight < POSSIBLE or is_small_talk(part) or part.startswith(">"):
             continue
-        if i and len(part) < 80 and _DANGLING.search(part.lower()) and end - spans[i - 1][0] <= _LONGEST:
+        dangles = weight >= LIKELY and len(part) < 80 and _DANGLING.search(part.lower())
+        if i and dangles and end - spans[i - 1][0] <= _LONGEST // 2:
             start = spans[i - 1][0]
         if (
             i + 1 < len(parts)

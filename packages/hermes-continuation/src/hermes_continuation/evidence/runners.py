@@ -138,7 +138,7 @@ def _printed(output: str, commands: Sequence[Command], kinds: Sequence[Kind], pl
         for text in (lines[-_SUMMARY_LINES:], lines):
             if line := _last_with(fails, text):
                 return "failing", line
-            if (line := _last_with(passes, text)) and (text is lines or " passed in " in line):
+            if (line := _last_with(passes, text)) and (text is lines or " passed" in line):
                 return "passed", line
     return "unknown", ""
 

@@ -27,6 +27,11 @@ class Listed(NamedTuple):
     state: str  # waiting, assigned to a session that hasn't seen it yet, received, or replaced by a newer one
     received_by: str | None
 
+    def delivery(self, now: float) -> str:
+        if self.received_by:
+            return "received"
+        return "waiting" if self.state == "waiting" and now - self.created_at < WAIT_SECONDS else "stored"
+
     def belongs_to(self, caller: Caller) -> bool:
         return caller.is_owner or (self.person, self.chat) == (caller.person, caller.chat)
 

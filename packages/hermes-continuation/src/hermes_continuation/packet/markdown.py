@@ -25,7 +25,7 @@ def to_markdown(packet: Packet) -> str:
                     "Created": packet["created_at"],
                     "Source": packet["source"],
                     "Session": session.get("id"),
-                    "Model summary": " ".join(filter(None, (summary.get("status"), summary.get("reason")))),
+                    "Model summary": ". ".join(filter(None, (summary.get("status"), summary.get("reason")))),
                 }
             ),
         ),

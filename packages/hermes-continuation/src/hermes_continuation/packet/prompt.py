@@ -129,7 +129,7 @@ def _sections(packet: Packet, *, all_words: bool) -> dict[str, Section]:
         "latest request": first("Latest request", asked, 500, 500 if all_words else 1500),
         "failing checks": Section("Failing Gates", gates["failing_gates"], 350),
         "files": Section("Files the agent changed", files, 700),
-        "rules": _rules_section(likely, 1200 if all_words else 3000),
+        "rules": _rules_section(likely, 1200 if all_words else 3400),
         "to-dos": first("Open to-dos", open_items, 500),
         "skills": first("Skills in use (load them again before continuing)", packet.get("skills", []), 200),
         "blockers": first("Known Blockers", task["known_blockers"], 300),
@@ -153,7 +153,7 @@ def _sections(packet: Packet, *, all_words: bool) -> dict[str, Section]:
         "user messages": Section(
             _WORDS,
             messages,
-            MAX_PROMPT_CHARS if all_words else 600,
+            MAX_PROMPT_CHARS if all_words else 400,
             longest=MAX_PROMPT_CHARS if all_words else 400,
         ),
         "references": Section(
@@ -164,7 +164,7 @@ def _sections(packet: Packet, *, all_words: bool) -> dict[str, Section]:
         "earlier answers": Section(
             "Earlier answers (the agent's own account)",
             [a["text"] for a in packet.get("earlier_answers", ())],
-            1500,
+            1500 if all_words else 300,
             longest=1200,
         ),
     }

@@ -17,7 +17,10 @@ def find(call: Call[Settings], desk: Desk) -> Entry:
     with call.profile.history() as history:
         session = _unnamed(call, history) if text in ("", ".") else _named(text, call.caller, history, desk)
         if session is None:
-            raise UserError(f"No session matches {text!r}. `{call.place.prefix} list` shows recent ones.")
+            this = ", and `.` is this one" * bool(call.caller.session_id)
+            raise UserError(
+                f"No session matches {text!r}. `{call.place.prefix} list` shows recent ones{this}."
+            )
         return desk.entry(history, session)
 
 

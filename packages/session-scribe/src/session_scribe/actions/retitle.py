@@ -65,11 +65,13 @@ def retitle(call: Call[Settings]) -> Result:
     rows = sorted((r for _, r in asker.each(ids, work) if r), key=lambda r: r["id"], reverse=True)
     if asker.errors and not rows:
         raise UserError(f"{asker.errors[-1]} No title was changed; --no-model needs no model.")
+    if not (args.scan or rows):
+        raise UserError("That conversation has no subject yet, or was renamed just now. Try again later.")
     if batch:
         desk.ledger.close_batch(batch)
     if asker.model and rows and not asker.errors:
         LiveState(call.profile.store).forget_refusals()
-    left = f" {len(ids) - len(rows)} left as they were." if len(rows) < len(ids) else ""
+    left = f" Unchanged: {len(ids) - len(rows)}." if len(rows) < len(ids) else ""
     if args.dry_run:
         closing = f"Would title {count(len(rows), 'session')}.{left} Run it without --dry-run to write."
     else:
