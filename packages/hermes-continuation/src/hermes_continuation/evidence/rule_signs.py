@@ -34,6 +34,7 @@ LASTING = Sign(
         r"|in (?:the )?future,",
         r"for the (?:rest|remainder|duration) of|throughout (?:this|our|the)|at all times|by default",
         r"(?:for|in|during) (?:this|our) (?:whole |entire )?(?:session|conversation|chat|project|repo)",
+        r"(?:a|the) habit of|(?:bear|keep) (?:that|this|it) in mind|as standard|standing (?:order|request)",
         r"under (?:no|any) circumstance|no matter what|no exceptions|(?:until|unless) (?:i |we |further)",
         r"(?:ground|house|standing|hard|golden|new|one|as a) rule|(?:rule|important|reminder|constraint)s?:",
     ),
@@ -68,7 +69,8 @@ WISH_OR_BAN = Sign(
         r"|better) for me",
         r"i(?:['’]d| would)? (?:want|need|expect|like|appreciate) (?:you to|it if|all|every|each)\b"
         r"|call me\b",
-        r"(?:i|we) (?:do not|don['’]t|never) (?:want|allow)|i (?:hate|dislike|can['’]t stand)",
+        r"(?:i|we) (?:do not|don['’]t|never) (?:ever )?(?:want|allow)|i (?:hate|dislike|can['’]t stand)",
+        r"it(?:['’]d| would) (?:be (?:\w+ ){1,2}|help (?:\w+ ){0,2})if|i(?:['’]m| am) more of an? |rules out",
         r"i(?:['’]m| am) (?:allergic|vegan|vegetarian|colou?r.?blind)",
         r"off.limits|hands off|out of (?:the question|bounds)|off the table|a no-go|forbidden|prohibited"
         r"|banned",
@@ -82,7 +84,7 @@ WISH_OR_BAN = Sign(
 )
 HABIT = Sign(
     2.0,
-    (rf"{_LEAD}(?:{_HABITS})\b(?! (?:you|is|are|was|of|about|on|ahead)\b)",),
+    (rf"(?:{_LEAD}|[,;] so (?:please |just )?)(?:{_HABITS})\b(?! (?:you|is|are|was|of|about|on|ahead)\b)",),
     (r"^(?:[请請](?![问問])|麻[烦煩]|[记記]得|(?:只|都|统一|統一)?用)",),
 )
 TASK = Sign(1.0, (rf"{_LEAD}(?:{_TASKS})\b",))
@@ -103,12 +105,18 @@ OCCASION = Sign(
 )
 UNIVERSAL = Sign(
     1.0,
-    (r"(?:always|never|must|every|only)\b", rf"{_LEAD}(?:all|any|anything|each|no|nothing|nobody)\b"),
-    (r"必[须須]|一定要|都要|只能|所有|每[个個条條]",),
+    (
+        r"(?:always|never|must|every|each|only|nothing)\b",
+        rf"{_LEAD}(?:all|any|anything|each|no|nothing|nobody)\b",
+    ),
+    (r"必[须須]|一定要|都(?:要|[帮幫给給用按照])|只能|所有|每[个個条條]",),
 )
 OBLIGATION = Sign(
     1.0,
-    (r"(?:should|needs? to|ha(?:s|ve) to|(?:is|are) to|requires?|i (?:like|want|need)|please)\b",),
+    (
+        r"(?:should|needs? to|ha(?:s|ve) to|(?:is|are) to|requires?|i (?:like|want|need)|please"
+        r"|gets? \w+ed)\b",
+    ),
     (r"不能|需要先|ください",),
 )
 FORM_OR_CONSENT = Sign(
@@ -136,7 +144,9 @@ CORRECTION = Sign(
 )
 QUESTION = Sign(-2.0, (r"\w\W*\?$",), (r"[？吗嗎呢]。?$",))
 POLITE_ORDER = Sign(
-    2.0, (rf"{_LEAD}(?:can|could|would) you (?:please )?(?:always|never|keep|stop|avoid|not|only)\b",)
+    2.0,
+    (rf"{_LEAD}(?:can|could|would) you (?:please )?(?:always|never|keep|stop|avoid|not|only|make)\b",),
+    (r"(?:好|行|可以)[吗嗎]？?$",),
 )
 HESITATION = Sign(
     -2.0, (r"(?:uh|um|erm|you know|i mean|i think|i guess)\b",), (r"就是[说說]|我[觉覺]得|[呃嗯啊]",)
@@ -144,7 +154,7 @@ HESITATION = Sign(
 STORY = Sign(
     -1.5,
     (r"(?:i|we|they|he|she|it)(?:['’]ve| have| had| has| was)? (?:always|never) \w+(?:ed|en|ht|ard)\b",),
-    (r"[我他][们們]",),
+    (r"[他她][们們]",),
 )
 
 PERSONAL = Sign(0.5, (r"(?:me|my|mine|your|yourself)\b",), (r"[给給跟问問告诉訴]我|我的|你",))
@@ -156,7 +166,7 @@ RUNNING_ON = Sign(
         r"|there)\b(?!,? please)",
         r"(?:was|were|had|did)\b|(?P<stammer>\w+) (?P=stammer)\b",
     ),
-    (r"^(?:所以|因[为為]|但是|然[后後]|那[么麼]|[这這]|它|其[实實])",),
+    (r"^(?:所以|因[为為]|但是|然[后後]|那[么麼]|[这這]|它|其[实實])|我[们們]",),
 )
 
 SIGNS = (
