@@ -27,6 +27,9 @@ def baseline(home, session):
 
 def turn(home, session):
     event = {"session_id": session, "platform": "cli", "model": "scripted", "turn_id": str(time.time_ns())}
+    event["conversation_history"] = [{"role": "user", "content": "Go on"}] * (
+        5000 if session == "long" else 50
+    )
     return [plugins.invoke_hook(hook, user_message="Go on", response_text="Done.", **event) for hook in HOOKS]
 
 

@@ -5,7 +5,6 @@ import compileall
 import json
 import os
 import platform
-import statistics
 import sys
 import tempfile
 import time
@@ -53,10 +52,11 @@ def cost(hermes, *command):
     )
 
 
-def medians(hermes, commands, rounds):
+def least(hermes, commands, rounds):
+    """The lowest of several interleaved runs, since a busy machine only ever adds to CPU time."""
     samples = [[cost(hermes, *command) for command in commands.values()] for _ in range(rounds + 1)][1:]
     columns = (zip(*column, strict=True) for column in zip(*samples, strict=True))
-    return {name: [*map(statistics.median, column)] for name, column in zip(commands, columns, strict=True)}
+    return {name: [*map(min, column)] for name, column in zip(commands, columns, strict=True)}
 
 
 def row(what, value, target, detail=""):
@@ -77,8 +77,8 @@ def hooks(small, large):
 def loading(hermes, rounds):
     """Measured in the process: the difference of two whole runs is smaller than their noise."""
     hermes.add_bundles().configure({"plugins": {"enabled": []}})
-    load = statistics.median(float(hermes.script(LOADING).split()[-1]) for _ in range(rounds))
-    whole = medians(hermes, {"chat": [hermes.program, "chat", "-q", "hello"]}, 3)["chat"][0]
+    load = min(float(hermes.script(LOADING).split()[-1]) for _ in range(rounds))
+    whole = least(hermes, {"chat": [hermes.program, "chat", "-q", "hello"]}, 3)["chat"][0]
     yield row(
         "Loading, % of `hermes chat -q`", 100 * load / whole, 3, f"{load * 1e3:.0f} ms / {whole:.1f} s CPU"
     )
@@ -96,7 +96,7 @@ def commands(hermes, label, rounds):
         "half": ([handoff, "create", "--session", "half"], None),
         "short": ([handoff, "create", "--session", "short"], None),
     }
-    found = medians(hermes, {name: command for name, (command, _) in timed.items()}, rounds)
+    found = least(hermes, {name: command for name, (command, _) in timed.items()}, rounds)
     cpu = {name: seconds for name, (seconds, _) in found.items()}
     for name, (_, target) in timed.items():
         if target:
@@ -128,12 +128,8 @@ def titling(folder, model):
         elapsed = time.perf_counter() - start
         assert len(spans) == size and hermes.sql("SELECT 1 FROM sessions WHERE title IS NULL") == []
     ideal = size * LATENCY / JOBS
-    yield row(
-        "Titling 1,000 sessions / the ideal",
-        elapsed / ideal,
-        1.25,
-        f"{elapsed:.1f} / {ideal:.0f} s, start-up too",
-    )
+    yield row("Titling 1,000 sessions / the ideal", elapsed / ideal, 1.25, f"{elapsed:.1f} / {ideal:.0f} s")
+    yield row("The same from the first request on", (start + elapsed - spans[0]) / ideal, 1.25)
     yield row("Its peak memory / that for 200", peaks[1000] / peaks[200], 1.1, f"{peaks[1000]:.0f} MB")
 
 
@@ -142,7 +138,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append")
     parser.add_argument("--messages", type=int, default=100_000, help="in the smaller history")
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=15)
     args = parser.parse_args()
     wanted, model, rows = args.only or parts, ModelServer(), []
     for source in ("shared", "packages"):

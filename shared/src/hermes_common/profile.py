@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import tzinfo
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Generic, NamedTuple
 
@@ -17,7 +18,13 @@ from .store import Store
 HOOK_PATIENCE = 0.5
 COMMAND_PATIENCE = 5.0
 
+_parsed: dict[str, tuple[str, Any, list[Problem]]] = {}  # each plugin's settings as last written, and as read
 _logged: set[tuple[Path, str]] = set()
+
+
+@lru_cache(maxsize=64)
+def _data_file(home: Path, name: str) -> Path:
+    return home / "plugin-data" / name / "data.db"
 
 
 class Profile(NamedTuple, Generic[S]):
@@ -36,16 +43,19 @@ class Profile(NamedTuple, Generic[S]):
         except UserError as error:
             config, unreadable = {}, [Problem(str(error))]
         places = (plugin.section, ("plugins", "entries", plugin.name, "settings"))
-        settings, problems = parse(plugin.settings, config, places)
+        written = repr([dig(config, *place) for place in places])
+        if (parsed := _parsed.get(plugin.name)) is None or parsed[0] != written:
+            parsed = _parsed[plugin.name] = (written, *parse(plugin.settings, config, places))
+        _, settings, problems = parsed
         return cls(plugin, home, config, settings, (*unreadable, *problems), patience)
 
     @property
     def data(self) -> Path:
-        return self.home / "plugin-data" / self.plugin.name
+        return _data_file(self.home, self.plugin.name).parent
 
     @property
     def store(self) -> Store:
-        return Store(self.data / "data.db", self.plugin.migrations, self.patience)
+        return Store(_data_file(self.home, self.plugin.name), self.plugin.migrations, self.patience)
 
     @property
     def zone(self) -> tzinfo | None:

@@ -4,7 +4,7 @@ import atexit
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from .errors import UserError, database_error
@@ -27,10 +27,15 @@ class Store:
 
     @contextmanager
     def write(self) -> Iterator[sqlite3.Connection]:
-        """One transaction. The file is made if it is missing."""
-        with self._connection() as db, db:
-            db.execute("BEGIN IMMEDIATE")
-            yield db
+        """One transaction, which a `write` inside it joins. The file is made if it is missing."""
+        with _lock:
+            db = _open.get(self.path, (None,))[0]
+            if db and db.in_transaction:
+                yield db
+                return
+            with self._connection() as db, db:
+                db.execute("BEGIN IMMEDIATE")
+                yield db
 
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:
@@ -57,17 +62,19 @@ class Store:
                 raise database_error(self.path, error, repair="Move it aside to start afresh.") from error
 
     def _shared(self) -> sqlite3.Connection:
+        """The open connection, unless the file has been removed or replaced under it."""
+        db, inode = _open.get(self.path, (None, 0))
+        with suppress(FileNotFoundError):
+            if db and self.path.stat().st_ino == inode:
+                return db
+        _close(self.path)
         if not self.path.exists():
-            _close(self.path)
             private_folder(self.path.parent)
             self.path.touch(mode=0o600)
-        inode = self.path.stat().st_ino
-        if self.path not in _open or _open[self.path][1] != inode:
-            _close(self.path)
-            _open[self.path] = (_connect(self.path), inode)
-            _open[self.path][0].execute(f"PRAGMA busy_timeout = {int(self._patience * 1000)}")
-            _open[self.path][0].execute("PRAGMA synchronous = NORMAL")
-        return _open[self.path][0]
+        db = _connect(self.path, self._patience)
+        _open[self.path] = (db, self.path.stat().st_ino)
+        db.execute("PRAGMA synchronous = NORMAL")
+        return db
 
     def _migrate(self, db: sqlite3.Connection) -> None:
         """Each step commits together with its version, so a kill leaves it whole or pending."""
@@ -87,8 +94,8 @@ class Store:
             )
 
 
-def _connect(path: Path | str) -> sqlite3.Connection:
-    db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+def _connect(path: Path | str, patience: float = 0) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=patience, isolation_level=None, check_same_thread=False)
     db.row_factory = sqlite3.Row
     return db
 

@@ -18,9 +18,11 @@ from .watch.state import Tallies
 def for_turn(profile: Profile[Settings], turn: Turn) -> str | None:
     if turn.starter != "person":
         return None
-    with profile.history() as history:
-        session = history.session(turn.session_id)
-        mark = history.compaction_mark(session) if session else ""
+    session, mark = None, ""
+    if turn.first or turn.may_be_compacted:
+        with profile.history() as history:
+            session = history.session(turn.session_id)
+            mark = history.compaction_mark(session) if session else ""
     index = Index(profile.store)
     if turn.first and turn.is_local and not (session and session.cwd):
         remember_folder(profile, turn.session_id, turn.folder)

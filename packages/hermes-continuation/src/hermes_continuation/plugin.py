@@ -16,6 +16,6 @@ def register(ctx: Any) -> None:
     host.offer_model_choice("Handoff summaries")
     host.on_turn(background.for_turn, watch.turn_ended)
     host.on("transform_llm_output", watch.reply_ready)
-    host.on("post_llm_call", watch.reply_final)
+    host.on("post_llm_call", watch.reply_final, only_if=watch.has_offer)
     host.on_chat_command(rewrite_handoff)
     tools.register(host)

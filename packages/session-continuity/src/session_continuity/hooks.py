@@ -59,18 +59,26 @@ def turn_ended(profile: Profile[Settings], turn: Turn) -> None:
         _record(profile, turn, time.time(), is_message=False)
     if turn.starter in ("person", "notice") and _watches_files(profile):
         with profile.history() as history:
-            session = history.session(turn.session_id)
-            since = "timestamp >= ? AND role != 'user'"
-            messages = list(history.messages(turn.session_id, since, turn.started_at - 1)) if session else []
-        if session and ((steps := read_steps(messages, session.cwd or turn.folder)) or turn.first):
+            since, began = "timestamp >= ? AND role != 'user'", turn.started_at - 1
+            used_tools = "SELECT 1 FROM messages WHERE session_id = ? AND timestamp >= ? AND role = 'tool'"
+            if not (turn.first or history.value(used_tools, turn.session_id, began)):
+                return
+            session, messages = (
+                history.session(turn.session_id),
+                list(history.messages(turn.session_id, since, began)),
+            )
+        if session:
+            steps = read_steps(messages, session.cwd or turn.folder)
             Workspace(profile.store, session.id).after_turn(steps, session.cwd, turn.started_at)
 
 
 def _record(profile: Profile[Settings], turn: Turn, now: float, *, is_message: bool) -> None:
-    Journal(profile.store).exchange(turn.person, turn.session_id, turn.started_at, now)
-    if profile.settings.auto_record_on_message:
-        memory = Memory(profile.store, profile.settings.memory_key_prefix, turn.person)
-        (memory.record_message if is_message else memory.record_activity)(now)
+    store = profile.store
+    with store.write():
+        Journal(store).exchange(turn.person, turn.session_id, turn.started_at, now)
+        if profile.settings.auto_record_on_message:
+            memory = Memory(store, profile.settings.memory_key_prefix, turn.person)
+            (memory.record_message if is_message else memory.record_activity)(now)
 
 
 def _watches_files(profile: Profile[Settings]) -> bool:

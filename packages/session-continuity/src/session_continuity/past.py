@@ -1,6 +1,7 @@
 """What Hermes' history says about a person, for the time before our own record begins."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from hermes_common.caller import Caller
 from hermes_common.history.database import History
@@ -13,7 +14,7 @@ _TAIL_ROWS = 300
 def last_spoke(history: History, caller: Caller) -> tuple[float, float]:
     """When the person's last exchange began and ended, anywhere in the profile. Zeros if never."""
     best = (0.0, 0.0)
-    for session in _recent(history, caller)[:_SESSIONS_READ]:
+    for session in islice(_recent(history, caller), _SESSIONS_READ):
         if history.last_message_at(session.id) <= best[1]:
             break
         best = max(best, last_exchange(history, session), key=lambda span: span[1])
@@ -52,8 +53,8 @@ def message_times(history: History, caller: Caller, before: float) -> Iterator[f
             yield from (message.at for message in rows if message.kind == "person" and message.at)
 
 
-def _recent(history: History, caller: Caller) -> list[Session]:
-    return [session for session in history.recent(*_theirs(caller)) if session.by_person]
+def _recent(history: History, caller: Caller) -> Iterator[Session]:
+    return (session for session in history.recent(*_theirs(caller)) if session.by_person)
 
 
 def _theirs(caller: Caller) -> tuple[str, *tuple[str, ...]]:

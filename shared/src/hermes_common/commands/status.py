@@ -85,7 +85,7 @@ def _fault(check: Callable[[Profile[Any]], None], profile: Profile[Any]) -> str:
 
 def _check_history(profile: Profile[Any]) -> None:
     with profile.history() as history:
-        history.recent(limit=1)
+        next(history.recent(), None)
 
 
 def _check_data(profile: Profile[Any]) -> None:

@@ -1,7 +1,5 @@
 """How a plugin declares itself and its commands, and what a command gets and returns."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
@@ -11,11 +9,11 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple
 
 from ..caller import Caller
 from ..config import S
+from ..llm import Completer
+from ..store import Migrations
 
 if TYPE_CHECKING:
-    from ..llm import Completer
     from ..profile import Profile
-    from ..store import Migrations
 
 COMMON = __name__.rsplit(".", 2)[0]  # our own import name, which differs inside a bundle
 
@@ -93,14 +91,12 @@ class Place(NamedTuple):
     progress: Callable[[str], None] = lambda _: None
 
 
-class Call(NamedTuple, Generic[S]):
-    args: Namespace
-    profile: Profile[S]
-    place: Place
-
-    @property
-    def caller(self) -> Caller:
-        return self.place.caller
+class Call(Generic[S]):
+    def __init__(self, args: Namespace, profile: "Profile[S]", place: Place) -> None:
+        self.args = args
+        self.profile = profile
+        self.place = place
+        self.caller = place.caller
 
 
 class Result(NamedTuple):

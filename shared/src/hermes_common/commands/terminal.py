@@ -1,23 +1,19 @@
 """The front end for a shell: the standalone CLI and `hermes NAME`."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any, TextIO
 
 from ..caller import Caller
 from ..errors import UserError, describe
 from ..history.lookup import caller_of
+from ..llm import Completer
 from ..profile import Profile
 from ..text import one_line, printable
 from .dispatch import as_json, dispatch
 from .table import NeedsModel, Place, Plugin
-
-if TYPE_CHECKING:
-    from ..llm import Completer
 
 
 def run(plugin: Plugin[Any], words: Sequence[str] | None = None, model: Completer | None = None) -> int:

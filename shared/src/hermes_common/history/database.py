@@ -28,8 +28,9 @@ MESSAGE_COLUMNS = (
     *("role", "content", "timestamp", "tool_calls", "tool_call_id", "finish_reason", "active"),
     *("compacted", "observed", "display_kind"),
 )
-_PAGE = 200
+_FIRST_PAGE, _PAGE = 25, 200
 _RECENT_ROWS = 2000
+_FEW = 5
 
 
 class History:
@@ -92,25 +93,30 @@ class History:
 
     def sessions(self, condition: str = "1", *parameters: object) -> Iterator[Session]:
         """As `select`, a page at a time, so that no read lock is held while the caller works."""
-        page = self.select(condition, *parameters, limit=_PAGE)
+        size = min(_FIRST_PAGE, _PAGE)
+        page = self.select(condition, *parameters, limit=size)
         while page:
             yield from page
-            last = page[-1]
             older = f"({condition}) AND started_at <= ? AND (started_at < ? OR id < ?)"
-            place = (last.started_at, last.started_at, last.id)
-            page = self.select(older, *parameters, *place, limit=_PAGE) if len(page) == _PAGE else []
+            place = (page[-1].started_at, page[-1].started_at, page[-1].id)
+            page = self.select(older, *parameters, *place, limit=_PAGE) if len(page) == size else []
+            size = _PAGE
 
     def starting_with(self, prefix: str) -> list[Session]:
         return self.select("id >= ? AND id < ?", prefix, prefix + "\U0010ffff", limit=_PAGE)
 
-    def recent(self, condition: str = "1", *parameters: object, limit: int = 50) -> list[Session]:
-        """Sessions with messages, the last active first: the latest started, and any lately resumed."""
+    def recent(self, condition: str = "1", *parameters: object, limit: int = 50) -> Iterator[Session]:
+        """Sessions with messages, the last active first. Most callers want one of the first few."""
+        first = self._recent(condition, parameters, _FEW)[:_FEW]
+        yield from first
+        yield from (s for s in self._recent(condition, parameters, limit) if s not in first)
+
+    def _recent(self, condition: str, parameters: Sequence[object], limit: int) -> list[Session]:
+        """The latest started, and any that were lately resumed."""
         if not self.message_columns:
             return []
         newest = "SELECT session_id FROM messages ORDER BY id DESC LIMIT ?"
-        ids = [
-            row[0] for row in self.query(f"SELECT DISTINCT * FROM ({newest}) LIMIT ?", _RECENT_ROWS, limit)
-        ]
+        ids = [row[0] for row in self.query(f"SELECT DISTINCT * FROM ({newest}) LIMIT 500", _RECENT_ROWS)]
         resumed = self.select(f"id IN ({', '.join('?' * len(ids))}) AND ({condition})", *ids, *parameters)
         found = {s.id: s for s in (*self.select(condition, *parameters, limit=limit), *resumed)}
         times = {session_id: self.last_message_at(session_id) for session_id in found}

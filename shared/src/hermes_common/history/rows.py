@@ -94,6 +94,10 @@ def messages_from(row: Mapping[str, Any]) -> Iterator[Message]:
         yield user_message(text, at)
 
 
+def is_summary(content: object) -> bool:
+    return content_text(content).lstrip().startswith((_MERGED, *_SUMMARY))
+
+
 def user_message(text: str, at: float = 0.0) -> Message:
     """A row with the user's role: a person's words without Hermes' wrapping, or a machine's row."""
     text = text.strip().rpartition("\n\n[New message]\n")[2]

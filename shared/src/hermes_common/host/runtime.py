@@ -15,7 +15,8 @@ def inside() -> bool:
 def home() -> Path:
     from hermes_constants import get_hermes_home
 
-    return Path(get_hermes_home())
+    folder: Path = get_hermes_home()
+    return folder
 
 
 def config() -> Mapping[str, Any]:

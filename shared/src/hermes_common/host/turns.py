@@ -8,13 +8,14 @@ from typing import Any, Literal, NamedTuple
 
 from ..caller import person_key
 from ..history.model import LOCAL_SOURCES, MACHINE_SOURCES
-from ..history.rows import content_text, user_message
+from ..history.rows import content_text, is_summary, user_message
 
 # notice: Hermes reporting on a background job, in a person's session.
 # aside: a subagent, the self-review or another run that no person reads.
 Starter = Literal["person", "cron", "notice", "aside"]
 
 _MOST_OPEN = 500
+_OPENING = 60
 _LONGEST_SECONDS = 30 * 60  # a turn that fails never reports its end
 
 
@@ -25,6 +26,7 @@ class Turn(NamedTuple):
     starter: Starter = "person"
     first: bool = False
     has_image: bool = False  # Hermes may then drop the context that a hook adds
+    may_be_compacted: bool = True
     model: str = ""
     started_at: float = 0.0
     folder: str = ""  # where Hermes works; only the CLI stores that with the session
@@ -50,6 +52,9 @@ def read_turn(event: Mapping[str, Any], folder: str) -> Turn:
         starter=_starter(platform, content_text(message)),
         first=bool(event.get("is_first_turn")),
         has_image=any(isinstance(content, list) for content in contents),
+        # A summary stands just after the few opening messages that compaction keeps.
+        may_be_compacted="conversation_history" not in event
+        or any(is_summary(m.get("content")) for m in history[:_OPENING]),
         model=str(event.get("model") or ""),
         started_at=time.time(),
         folder=folder,

@@ -65,9 +65,14 @@ class Host(Generic[S]):
         self.on("pre_llm_call", started)
         self.on("on_session_end", ended)
 
-    def on(self, hook: str, handler: Callable[[Profile[S], Event], object]) -> None:
+    def on(
+        self,
+        hook: str,
+        handler: Callable[[Profile[S], Event], object],
+        only_if: Callable[[], bool] = lambda: True,
+    ) -> None:
         def callback(**event: Any) -> object:
-            return self.guarded(lambda profile: handler(profile, event))
+            return self.guarded(lambda profile: handler(profile, event)) if only_if() else None
 
         self.ctx.register_hook(hook, callback)
 

@@ -46,6 +46,9 @@ class LiveWatch:
         self._offered[profile.home, turn.session_id] = due
         return f"{reply}\n\n{due[0]}"
 
+    def has_offer(self) -> bool:
+        return bool(self._offered)
+
     def reply_final(self, profile: Profile[Settings], event: Mapping[str, Any]) -> None:
         """Only the first plugin to change a reply gets its way. If that wasn't us, try the next turn."""
         session_id = str(event.get("session_id") or "")
