@@ -151,15 +151,18 @@ def test_a_batch_that_is_cut_short_goes_on_and_undoes_as_one(db, terminal):
 )
 def test_how_many_requests_run_at_once(db, terminal, local, flags, expected):
     many(db, 16)
-    together, threads = threading.Barrier(expected, timeout=20), set()
+    together, asking, most = threading.Barrier(expected, timeout=20), set(), []
 
     def answer(prompt):
-        threads.add(threading.get_ident())
+        asking.add(prompt)
         together.wait()
+        threading.Event().wait(0.01)  # lets any request beyond the limit show itself
+        most.append(len(asking))
+        asking.remove(prompt)
         return by_topic(prompt)
 
     terminal.json(PLUGIN, "retitle", "--scan", *flags, model=Model(answer, local=local))
-    assert len(threads) == expected
+    assert max(most) == expected
 
 
 def test_suggest_writes_nothing(db, terminal, home, tmp_path):

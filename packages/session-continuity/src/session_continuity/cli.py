@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from hermes_common.commands.terminal import run
-
-from .commands import PLUGIN
+from hermes_common.commands.launch import launch
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    return run(PLUGIN, argv)
+    return launch(str(__package__), argv)
 
 
 if __name__ == "__main__":

@@ -43,6 +43,8 @@ class Asker:
         self.jobs = (call.args.jobs or (1 if self.model.local else HOSTED_JOBS)) if self.model else 1
         self.errors: list[str] = []
         self._in_a_row = 0
+        self._slots = threading.Semaphore(self.jobs)
+        self._stopped: UserError | None = None
 
     def basis(self, *facts: object) -> str:
         settings, language = self._call.profile.settings, propose.pinned_language(self._call.profile.config)
@@ -52,21 +54,26 @@ class Asker:
         """None if there is no model or it gave no title. Raises ModelError if it gave no answer."""
         if self.model is None or not turns:
             return None
+        with self._slots:
+            if self._stopped:
+                raise self._stopped
+            return self._ask(self.model, turns, current)
+
+    def _ask(self, model: Completer, turns: Sequence[Exchange], current: str) -> Suggestion | None:
         profile, suggestion = self._call.profile, None
         try:
             language = propose.pinned_language(profile.config)
             suggestion = propose.from_model(
-                turns, self.model, profile.settings, language=language, current=current
+                turns, model, profile.settings, language=language, current=current
             )
+        except propose.Rejected as error:
+            self.errors.append(str(error))
         except ModelError as error:
             self.errors.append(str(error))
-            if not isinstance(error, propose.Rejected):
-                self._in_a_row += 1
-                if error.auth or self._in_a_row >= _FAILURES_IN_A_ROW:
-                    raise UserError(
-                        f"{error} Work so far is kept: run this again, or add --no-model."
-                    ) from error
-                raise
+            self._in_a_row += 1
+            if error.auth or self._in_a_row >= _FAILURES_IN_A_ROW:
+                self._stopped = UserError(f"{error} Work so far is kept: run this again, or add --no-model.")
+            raise self._stopped or error from None
         self._in_a_row = 0
         return suggestion
 
@@ -76,7 +83,9 @@ class Asker:
     def each(self, items: Sequence[T], work: Callable[[T], R]) -> Iterator[tuple[T, R]]:
         """Results as they come. An item for which the model fails is left for the next run."""
         shown = time.monotonic() - 1
-        for done, (item, result) in enumerate(_in_parallel(items, work, self.jobs), 1):
+        # The extra threads read and write while every slot is with the model.
+        threads = self.jobs + self.jobs // 2
+        for done, (item, result) in enumerate(_in_parallel(items, work, threads), 1):
             if len(items) > 1 and (done == len(items) or time.monotonic() - shown >= 1):
                 self._call.place.progress(f"{done} of {len(items)}")
                 shown = time.monotonic()
