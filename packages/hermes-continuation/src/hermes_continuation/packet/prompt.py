@@ -16,7 +16,7 @@ MAX_PROMPT_CHARS = 8000
 MAX_REMINDER_CHARS = 1500
 
 _OMISSIONS_CHARS = 330
-_RULES = "The user's rules and corrections (verbatim; still binding unless a later one says otherwise)"
+_RULES = "Rules found in the user's words (verbatim; any rule here is still binding until changed)"
 _WORDS = 'The user\'s own words (verbatim; "tomorrow" and the like count from the date shown)'
 # Sections in reading order. `_sections` lists them in the order in which they get room.
 _READING_ORDER = (
