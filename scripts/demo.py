@@ -62,7 +62,10 @@ def main():
         show("2. session-scribe titled the session:", hermes.cli("session-scribe", "list").stdout)
         created = hermes.cli("hermes-handoff", "create").stdout
         show("3. `hermes-handoff create` wrote:", created.replace(f"{hermes.project}/", ""))
-        show("`hermes-handoff resume` prints its prompt:", hermes.cli("hermes-handoff", "resume").stdout)
+        show(
+            "`hermes-handoff resume` prints its prompt:",
+            hermes.cli("hermes-handoff", "resume").stdout.replace(str(hermes.project.parent), "…"),
+        )
     model.close()
     if args.picture:
         args.picture.write_text(picture(["$ uv run nox -s demo", *shown]), encoding="utf-8")

@@ -178,9 +178,10 @@ def test_suggest_writes_nothing(db, terminal, home, tmp_path):
     assert db.title("s") is None and [path.name for path in home.iterdir()] == ["state.db"]
 
 
-def test_a_standalone_command_says_how_to_reach_the_model(db, terminal):
+def test_without_hermes_a_command_works_with_no_model_and_says_so(db, terminal):
     db.add("s", NAS)
-    assert "--no-model" in terminal.error(PLUGIN, "suggest")
+    done = terminal.run(PLUGIN, "suggest")
+    assert done.code == 0 and "Restore the NAS backup" in done.out and "session-scribe install" in done.err
 
 
 def test_make_writes_a_report_with_text_as_text_and_no_secret(db, terminal):

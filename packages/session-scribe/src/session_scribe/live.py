@@ -86,11 +86,12 @@ class LiveTitles:
         key = (profile.home, turn.session_id)
         due = progress.due(follow_drift=profile.settings.improve_titles)
         due = due and turn.model not in state.refusals() and not self._host.background.running(key)
-        blank = entry.origin in (Origin.NONE, Origin.PLACEHOLDER)
+        by_hermes = entry.origin in (Origin.HERMES_DERIVED, Origin.HERMES_MODEL)
+        blank = entry.origin in (Origin.NONE, Origin.PLACEHOLDER) or (by_hermes and reply.junk(entry.title))
         if not (due or blank):
             return
         turns = desk.turns(entry.session)
-        if blank or (turns and reply.junk(entry.title)):
+        if blank:
             _write_without_model(desk, entry, turns)
         if due and turns:
             state.advance(turn.session_id, Progress.attempted)

@@ -62,17 +62,18 @@ def _caller(plugin: Plugin[Any]) -> Caller:
 
 
 def _hand_over(plugin: Plugin[Any], words: Sequence[str]) -> int:
+    """Where Hermes can't take the command, it runs with no model."""
     from ..host.program import Hermes
 
     profile = Profile.active(plugin)
-    if not profile.enabled:
-        raise UserError(
-            f"The model is reached through Hermes. Run `{plugin.cli} install`, or add --no-model."
-        )
     try:
+        if not profile.enabled:
+            raise UserError(f"The model is reached through Hermes: run `{plugin.cli} install`.")
         hermes = Hermes.find(profile.home)
     except UserError as error:
-        raise UserError(f"{error} Or add --no-model.") from error
+        _write(sys.stderr, f"warning: Working with no model. {error}\n")
+        end = words.index("--") if "--" in words else len(words)
+        return run(plugin, [*words[:end], "--no-model", *words[end:]])
     return hermes.take_over(plugin.subcommand, *words)
 
 
