@@ -99,7 +99,7 @@ def test_show_finds_a_session_by_id_prefix_or_any_title_it_had(db, terminal, hom
     db.add("20260514_2222_b7", NAS, title="First name")
     db.add("20260514_9999_c8", NAS)
     terminal.json(PLUGIN, "rename", "20260514_2", "100% new_name")
-    for text in ("20260514_2222_b7", "20260514_22", "100% NEW_name", "First name"):
+    for text in ("20260514_2222_b7", "20260514_22", "100% NEW_name", "first NAME"):
         shown = terminal.json(PLUGIN, "show", text)
         assert (shown["id"], shown["past_titles"][0]["title"]) == ("20260514_2222_b7", "First name")
     assert "several sessions" in terminal.error(PLUGIN, "show", "20260514")

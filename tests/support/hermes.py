@@ -169,7 +169,7 @@ class Hermes:
     def age(self, seconds):
         """Move all that has happened into the past: Hermes' rows, our clocks and the project's files."""
         self.sql("UPDATE messages SET timestamp = timestamp - ?", seconds)
-        self.sql("UPDATE sessions SET started_at = started_at - ?1, ended_at = ended_at - ?1", seconds)
+        self.sql("UPDATE sessions SET started_at = started_at - ?, ended_at = ended_at - ?", seconds, seconds)
         ours = self.home / "plugin-data" / CONTINUITY.name / "data.db"
         if ours.exists():
             with closing(sqlite3.connect(ours, timeout=30)) as db, db:
@@ -177,7 +177,7 @@ class Hermes:
                     "UPDATE hermes_agent_memory SET value = value - ? WHERE key LIKE '%_ts'", (seconds,)
                 )
                 db.execute("UPDATE conversations SET moved_at = moved_at - ?", (seconds,))
-                db.execute("UPDATE bursts SET began = began - ?1, ended = ended - ?1", (seconds,))
+                db.execute("UPDATE bursts SET began = began - ?, ended = ended - ?", (seconds, seconds))
         else:
             for path in self.project.glob("*.*"):
                 os.utime(path, (path.stat().st_mtime - seconds,) * 2)

@@ -121,12 +121,12 @@ class StateDb:
 
     def retitle(self, session_id, title, source="user"):
         """What `/title` or Hermes' own titler does."""
-        sources = ", title_source = ?3" * self.newer
+        sources = ", title_source = ?" * self.newer
         self.sql(
-            f"UPDATE sessions SET title = ?1{sources} WHERE id = ?2",
+            f"UPDATE sessions SET title = ?{sources} WHERE id = ?",
             title,
-            session_id,
             *[source] * self.newer,
+            session_id,
         )
 
     def _connect(self):

@@ -30,8 +30,8 @@ class Journal:
         """Move the conversation's clock, and add the time to the person's activity."""
         with self._store.write() as db:
             db.execute(
-                "INSERT INTO conversations VALUES (?1, ?2, '', 0) ON CONFLICT (session_id) DO UPDATE SET "
-                "moved_at = ?2",
+                "INSERT INTO conversations VALUES (?, ?, '', 0)"
+                " ON CONFLICT (session_id) DO UPDATE SET moved_at = excluded.moved_at",
                 (session_id, ended),
             )
             extended = db.execute(

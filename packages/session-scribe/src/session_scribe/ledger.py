@@ -22,7 +22,7 @@ class Ledger:
         return self._select("batch = ? AND can_undo", batch)
 
     def once_titled(self, title: str) -> list[str]:
-        found = self._select("(old = ?1 COLLATE NOCASE OR new = ?1 COLLATE NOCASE) AND state = 'done'", title)
+        found = self._select("? COLLATE NOCASE IN (old, new) AND state = 'done'", title)
         return list(dict.fromkeys(change.session_id for change in found))
 
     def intend(
