@@ -78,6 +78,7 @@ def test_seeded_noise_gives_one_safe_line_or_a_rejection():
         "```json",
         "<think>",
         "Untitled",
+        "The Conversation",
         "…",
         "I'm unable to open links",
         "Sorry, I can't help with that",
