@@ -4,6 +4,7 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
+from statistics import median_high
 
 import psutil
 import pytest
@@ -52,10 +53,9 @@ def test_d2_d4_no_turn_is_lost_and_nothing_piles_up(hermes, pytestconfig):
             stop.set()
         commands = meddler.result()
 
-    half = rounds // 2
-    early, late = (
-        [min(column) for column in zip(*part, strict=True)] for part in (samples[2:half], samples[-3:])
-    )
+    # Both counts dip and spike as Hermes collects its own connections, so the typical value is compared.
+    parts = (samples[1 : rounds // 2], samples[-max(rounds // 4, 3) :])
+    early, late = ([median_high(column) for column in zip(*part, strict=True)] for part in parts)
     print(f"\n{rounds * PEOPLE} turns, {commands} commands; threads and descriptors {early}, then {late}")
     assert late[0] <= early[0] + PEOPLE and late[1] <= early[1] + 2 * PEOPLE
     counts = hermes.sql(

@@ -118,6 +118,7 @@ class Hermes:
             "security": {"tirith_enabled": False, "allow_lazy_installs": False},
             "model_catalog": {"enabled": False},
             "curator": {"enabled": False},
+            "lsp": {"enabled": False},  # an edit would make it download a language server
             "approvals": {"destructive_slash_confirm": False},
         }
         (home / "config.yaml").write_text("# My own comment\n" + yaml.safe_dump(config))

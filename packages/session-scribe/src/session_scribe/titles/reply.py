@@ -25,7 +25,8 @@ _LABEL = lazy(
 _PAIRS = ('""', "''", "“”", "‘’", "「」", "『』", "《》", "«»", "``", "**", "__")
 _SCRAP = lazy(
     r"""^\s*(?:[{}<]|\[\s*[{"\]]|\[\s*(?:#\d+)?$|```|"?title"?\s*[:：])|```|</?think|<\||"\s*:\s*["{\[]"""
-    r"|^(?:untitled|title|none|null|n/a|json|text|no title|(?:new |untitled |the |a )?(?:chat|conversation|session))"
+    r"|^(?:untitled|title|none|null|n/a|json|text|no title|(?:new |untitled |the |a )?(?:chat|conversation"
+    r"|session))"
     r"(?: title)?(?: #\d+)?$",
     re.IGNORECASE,
 )
