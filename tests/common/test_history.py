@@ -85,6 +85,7 @@ def test_only_a_compression_parent_is_part_of_the_conversation(db):
 
 
 def test_paging_misses_no_session_with_equal_start_times(db, monkeypatch):
+    monkeypatch.setattr(database, "_FIRST_PAGE", 4)
     monkeypatch.setattr(database, "_PAGE", 4)
     ids = {db.add(f"s{number}", at=number // 6) for number in range(15)}
     with History(db.path, 1) as history:

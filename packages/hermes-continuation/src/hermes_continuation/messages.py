@@ -1,7 +1,7 @@
 """Notices and command output in English, Traditional Chinese and Simplified Chinese."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +17,10 @@ class Line(NamedTuple):
 
 def line(name: str, /, **values: object) -> Line:
     return Line(name, values)
+
+
+def joined(lines: Iterable[Line], language: str) -> str:
+    return "\n".join(part.text(language) for part in lines)
 
 
 @cache

@@ -98,13 +98,7 @@ def project_of(record: Record, profile: Profile[Settings], start: Path | None) -
 
 
 def _reach(history: History, session: Session) -> set[str]:
-    calls = history.messages(
-        session.id,
-        "id IN (SELECT id FROM messages WHERE session_id = ? ORDER BY timestamp DESC LIMIT ?) AND role = "
-        "'assistant'",
-        session.id,
-        2 * _RECENT_CALLS,
-    )
+    calls = history.last_messages(session.id, 2 * _RECENT_CALLS, "role = 'assistant'")
     return set(_places(read_steps(calls, session.cwd)))
 
 

@@ -25,8 +25,7 @@ def last_exchange(history: History, session: Session) -> tuple[float, float]:
     """Compaction restamps rows, so a compacted session is read whole to find the originals."""
     spans: list[tuple[float, float]] = []
     if not history.compaction_mark(session):
-        newest = "id IN (SELECT id FROM messages WHERE session_id = ? ORDER BY timestamp DESC LIMIT ?)"
-        tail = list(history.messages(session.id, newest, session.id, _TAIL_ROWS))
+        tail = list(history.last_messages(session.id, _TAIL_ROWS))
         spans = list(Conversation(session, tail).exchanges())
     spans = spans or list(history.conversation(session, tools=False).exchanges())
     parent = history.session(session.parent_id) if session.branched else None

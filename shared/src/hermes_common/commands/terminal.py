@@ -56,9 +56,8 @@ def _caller(plugin: Plugin[Any]) -> Caller:
             caller = caller_of(history, session_id)
     except UserError:  # a command that needs the history will say what is wrong with it
         return Caller()
-    return (
-        caller if caller and caller.platform != "cron" else Caller()
-    )  # a scheduled job is the profile's own
+    # A scheduled job is the profile's own.
+    return caller if caller and caller.platform != "cron" else Caller()
 
 
 def _hand_over(plugin: Plugin[Any], words: Sequence[str]) -> int:

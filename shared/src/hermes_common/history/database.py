@@ -93,7 +93,7 @@ class History:
 
     def sessions(self, condition: str = "1", *parameters: object) -> Iterator[Session]:
         """As `select`, a page at a time, so that no read lock is held while the caller works."""
-        size = min(_FIRST_PAGE, _PAGE)
+        size = _FIRST_PAGE
         page = self.select(condition, *parameters, limit=size)
         while page:
             yield from page
@@ -161,6 +161,11 @@ class History:
         return Conversation(
             session, messages, max(compactions, len(chain) - 1), tuple(s.id for s in chain[:-1])
         )
+
+    def last_messages(self, session_id: str, rows: int, condition: str = "1") -> Iterator[Message]:
+        """Those among a session's last rows that meet an SQL condition."""
+        last = "SELECT id FROM messages WHERE session_id = ? ORDER BY timestamp DESC LIMIT ?"
+        return self.messages(session_id, f"id IN ({last}) AND ({condition})", session_id, rows)
 
     def messages(self, session_id: str, condition: str, *parameters: object) -> Iterator[Message]:
         """A session's rows as stored, compaction's copies included."""

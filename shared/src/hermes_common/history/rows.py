@@ -77,7 +77,7 @@ def messages_from(row: Mapping[str, Any]) -> Iterator[Message]:
     if role not in ("user", "assistant"):
         return
     text, calls = text.replace("\r\n", "\n"), _calls(row.get("tool_calls"))
-    if text[:1] == "[" and text.startswith((_MERGED, *_SUMMARY)):
+    if text.startswith((_MERGED, *_SUMMARY)):
         yield Message("summary", "", at)
         if text.startswith(_MERGED):
             text = text.partition("\n")[2].partition(_MERGED_END)[0].strip()

@@ -8,7 +8,7 @@ from hermes_common.commands.table import Call, Result
 from hermes_common.errors import UserError
 
 from ..evidence.record import Record
-from ..messages import line
+from ..messages import joined, line
 from ..settings import Settings
 from ..sources import newest_in, project_key
 from ..watch import gate, levels
@@ -65,5 +65,5 @@ def _watch_all(call: Call[Settings]) -> Result:
                 profile, project_key(folder), record, git.read_repo(folder), call.args.trigger
             )
         ):
-            notices.append("\n".join(part.text(language) for part in notice))
+            notices.append(joined(notice, language))
     return Result({"success": True, "notices": notices}, lead="\n\n".join(notices), warnings=warnings)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from hermes_common.clock import active_seconds
 
 from ..evidence.record import Record
-from ..messages import Line, line
+from ..messages import Line, joined, line
 from ..settings import Advisory
 
 ADVISE, RESTART = 1, 2
@@ -100,5 +100,5 @@ def payload(metrics: Metrics, limits: Advisory, language: str) -> dict[str, Any]
         },
         "signals": list(found),
         "reasons": [line(f"signal.{name}").text(language) for name in found],
-        "handoff_prompt": "\n".join(part.text(language) for part in notice(metrics, limits)),
+        "handoff_prompt": joined(notice(metrics, limits), language),
     }

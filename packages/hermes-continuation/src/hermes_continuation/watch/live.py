@@ -14,7 +14,7 @@ from hermes_common.language import hermes_language
 from hermes_common.profile import Profile
 
 from ..evidence.record import Record
-from ..messages import Line
+from ..messages import Line, joined
 from ..packet.index import Index
 from ..settings import Settings
 from ..sources import project_of
@@ -138,4 +138,4 @@ def _report(profile: Profile[Settings], turn: Turn) -> None:
 
 
 def _text(profile: Profile[Settings], lines: list[Line]) -> str:
-    return "\n".join(part.text(hermes_language(profile.config)) for part in lines)
+    return joined(lines, hermes_language(profile.config))
