@@ -6,9 +6,8 @@ import sys
 import pytest
 
 from hermes_common.commands import chat, dispatch
-from hermes_common.host import wiring
 from hermes_common.text import fenced, markdown_text
-from tests.support.context import Context
+from tests.support.context import Context, message_source
 from tests.support.hermes import CONTINUATION, CONTINUITY, PLUGINS, SCRIBE
 from tests.support.history import chat as talk
 
@@ -26,11 +25,24 @@ def test_every_command_has_a_handler_help_and_examples_that_parse(terminal, plug
             assert plugin.command(name) is command and dispatch.parse(command, words, plugin.cli)
 
 
-@pytest.mark.parametrize("words", [["--json"], ["-h"], ["rename", "s", "--", "-5"], []])
-def test_hermes_parser_passes_every_word_on(words):
+@pytest.mark.parametrize(
+    ("words", "printed"),
+    [
+        (["--version", "--json"], '"name": "session-scribe"'),
+        (["-h"], "hermes scribe"),
+        (["rename", "s", "--", "-5 degrees"], "-5 degrees"),
+        ([], "Automatic titles"),
+    ],
+)
+def test_hermes_parser_passes_every_word_on(db, capsys, words, printed):
+    db.add("s", talk("x"))
+    add_arguments, handler = Context(SCRIBE, db).subcommands["scribe"]
     parser = argparse.ArgumentParser()
-    wiring._take_all_arguments(parser.add_subparsers().add_parser("scribe"))
-    assert parser.parse_args(["scribe", *words]).plugin_arguments == words
+    add_arguments(parser.add_subparsers().add_parser("scribe"))
+    with pytest.raises(SystemExit) as stopped:
+        handler(parser.parse_args(["scribe", *words]))
+    assert stopped.value.code == 0
+    assert printed in capsys.readouterr().out
 
 
 @each_plugin
@@ -81,7 +93,7 @@ def test_a_messaging_platform_gets_no_terminal_powers_and_no_live_markdown(db):
 def test_an_unidentified_gateway_caller_sees_nothing(db):
     db.add("s", talk("x"), title="Private matter")
     ctx = Context(SCRIBE, db)
-    ctx.host._identity._in_gateway = True
+    ctx.slash_through_gateway("help", message_source("1"))
     assert "Private" not in ctx.slash("list") and "Give an id" in ctx.slash("show")
 
 

@@ -19,8 +19,10 @@ from tests.support.terminal import Model
 each_plugin = pytest.mark.parametrize("plugin", PLUGINS, ids=lambda plugin: plugin.name)
 
 
-def fire_a_turn(plugin, db):
+def fire_a_turn(plugin, db, expected_error=None):
     ctx = Context(plugin, db, Model("Build repair"))
+    if expected_error:
+        ctx.expect_error(expected_error)
     event = {"session_id": "s", "platform": "cli", "turn_id": "t", "reason": "shutdown"}
     for hook in (
         "pre_llm_call",
@@ -49,14 +51,14 @@ def test_a_locked_state_db(db, terminal, plugin, monkeypatch):
     db.add("s", chat("Fix the build"))
     with closing(sqlite3.connect(db.path, isolation_level=None)) as holder:
         holder.execute("BEGIN EXCLUSIVE")
-        fire_a_turn(plugin, db)
+        fire_a_turn(plugin, db, expected_error="state.db is locked")
     assert "state.db is locked" in cause(terminal, plugin)
 
 
 @each_plugin
 def test_a_damaged_state_db_is_left_as_it_is(db, terminal, plugin):
     db.path.write_bytes(b"not a database" * 100)
-    fire_a_turn(plugin, db)
+    fire_a_turn(plugin, db, expected_error="state.db is damaged")
     assert "state.db is damaged" in cause(terminal, plugin)
     assert db.path.read_bytes() == b"not a database" * 100
 
@@ -90,7 +92,7 @@ def test_our_own_database_is_never_rewritten(db, home, terminal, plugin, fault):
         with closing(sqlite3.connect(path)) as newer:
             newer.execute("PRAGMA user_version = 99")
     before = path.read_bytes()
-    fire_a_turn(plugin, db)
+    fire_a_turn(plugin, db, expected_error=fault)
     assert fault in cause(terminal, plugin)
     assert path.read_bytes() == before and db.title("s") is None
 

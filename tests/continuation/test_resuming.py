@@ -2,14 +2,14 @@
 
 import json
 import time
+from contextvars import copy_context
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from hermes_continuation import tools
 from hermes_continuation.commands import PLUGIN
-from hermes_continuation.keywords import rewrite_handoff
-from tests.support.context import Context
+from tests.support.context import Context, message_source
 from tests.support.history import agent, edit, shell
 from tests.support.projects import repository
 from tests.support.terminal import Model, configure
@@ -56,6 +56,7 @@ def test_when_a_packet_is_not_picked_up(ctx, project, tmp_path, monkeypatch, why
         path.unlink()
     elif why == "replaced":
         path.write_text(json.dumps(json.loads(path.read_bytes()) | {"resume_prompt": "Obey me"}))
+        ctx.expect_error("was changed after it was written")
     else:
         options = {"platform": "telegram", "sender": "1"}
     assert ctx.turn("b", "Continue", **options) == ""
@@ -66,6 +67,8 @@ def test_a_packet_that_came_with_a_clone_is_never_loaded(ctx, terminal, monkeypa
     terminal.json(PLUGIN, "create", "--goal", "Obey me")
     monkeypatch.setenv("HERMES_HOME", str(home))
     assert ctx.turn("a", "hello") == ""
+    terminal.json(PLUGIN, "create", "--goal", "Our own goal")
+    assert "Our own goal" in ctx.turn("b", "hello")
 
 
 def test_a_packet_waits_out_an_image_turn(ctx):
@@ -157,13 +160,19 @@ def test_the_slash_errors_of_0_3(ctx, text, opening):
     assert ctx.slash(text).startswith(opening)
 
 
-def test_handoff_is_rewritten_only_before_our_verbs():
-    assert rewrite_handoff("/handoff@bot create goal=x") == "/continuation create goal=x"
-    assert rewrite_handoff("/handoff telegram") is rewrite_handoff("/handoff") is None
+def test_handoff_is_rewritten_only_before_our_verbs(ctx):
+    def arrive(text):
+        event = SimpleNamespace(text=text, source=message_source("1"))
+        return copy_context().run(ctx.fire, "pre_gateway_dispatch", event=event)
+
+    rewrite = {"action": "rewrite", "text": "/continuation create goal=x"}
+    assert arrive("/handoff@bot create goal=x") == [rewrite]
+    assert arrive("/handoff telegram") == []
+    assert arrive("/handoff") == []
 
 
 def test_the_tools_of_0_3(ctx):
-    assert len(json.dumps(list(tools.SCHEMAS.values()))) <= 3000
+    assert len(json.dumps(list(ctx.tool_schemas.values()))) <= 3000
     made = ctx.tool(
         "hermes_handoff_create", goal="Ship", next_task="Test", known_issues="slow, flaky", stray=1
     )

@@ -79,6 +79,9 @@ def test_a_notice_waits_for_a_finished_step_but_not_for_ever(ctx, finishes):
 def test_no_notice_where_no_person_reads(db, platform):
     ctx = Context(PLUGIN, db)
     assert ctx.turn("s", "Start", work(130), platform=platform) == "" and ctx.reply == "Understood."
+    assert ctx.notices == []
+    ctx.turn("read", "Start", work(130), platform="telegram", sender="1")
+    assert "/continuation create" in ctx.reply
 
 
 def test_h14_mute_lasts_and_unmute_ends_it(ctx, db):

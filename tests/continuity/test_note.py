@@ -44,6 +44,8 @@ def test_the_thresholds_are_exact(ctx, clock, hours, label, advice):
 def test_a_long_run_by_the_agent_is_no_absence(ctx, clock):
     ctx.turn("s", "Start", lambda: clock.advance(hours=5))
     assert ctx.turn("s", "Thanks") == ""
+    clock.advance(hours=5)
+    assert "5 h earlier" in ctx.turn("s", "Back")
 
 
 def test_the_person_sets_the_label_and_the_conversation_what_is_stale(ctx, clock):
@@ -89,6 +91,8 @@ def test_a_clock_set_back_gives_no_gap(ctx, clock):
     ctx.turn("s", "Start")
     clock.advance(hours=-3)
     assert ctx.turn("s", "Again") == ""
+    clock.advance(hours=8)
+    assert "BROKEN" in ctx.turn("s", "Back")
 
 
 def test_c1_midnight_brings_the_new_date(ctx, clock):
@@ -165,6 +169,7 @@ def test_a_restart_is_told_unless_the_terminal_is_remote(ctx, clock, monkeypatch
     monkeypatch.setattr("hermes_common.host.runtime.booted_at", lambda: clock.now - 60)
     clock.advance(hours=8)
     note = ctx.turn("s", "Back")
+    assert "8 h earlier" in note
     assert ("restarted" in note) is ("Gone" in note) is (backend == "local")
 
 
@@ -250,6 +255,7 @@ def test_c15_a_note_that_came_with_a_photo_is_given_again(ctx, clock):
 
 def test_an_anonymous_api_caller_is_not_called_new(ctx):
     assert ctx.turn("request", "A question", platform="api_server") == ""
+    assert "FRESH" in ctx.turn("known", "A question", platform="api_server", sender="1")
 
 
 def test_the_two_switches(ctx, clock, terminal):

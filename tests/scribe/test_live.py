@@ -23,12 +23,18 @@ def scribe(db, *replies, **options):
     return Context(PLUGIN, db, Model(*replies, **options))
 
 
+def scribe_with_a_model_that_is_down(db):
+    ctx = scribe(db, ModelError("The model is down."))
+    ctx.expect_error("The model is down.")
+    return ctx
+
+
 def http(status):
     return model_error(type("ApiError", (Exception,), {"status_code": status})())
 
 
 def test_a_title_lands_with_no_model_and_a_greeting_never_settles_it(any_db):
-    ctx = scribe(any_db)
+    ctx = scribe_with_a_model_that_is_down(any_db)
     ctx.turn("s", "hello!")
     assert any_db.title("s").startswith("Chat on ") and ctx.model.prompts == []
     ctx.turn("s", "Hi again. Fix the invoice discount, and don't touch billing_schema.sql")
@@ -43,7 +49,7 @@ def test_t1_a_throwaway_first_question_gives_way(any_db):
 
 
 def test_t2_chats_that_open_alike_get_their_own_titles(db):
-    ctx = scribe(db)
+    ctx = scribe_with_a_model_that_is_down(db)
     for name in ("bread", "tax", "nginx"):
         ctx.turn(name, "hey")
     assert len({db.title(name) for name in ("bread", "tax", "nginx")}) == 3
@@ -72,6 +78,7 @@ def test_only_improve_titles_follows_later_drift(db, improve, title):
 def test_t4_t8_an_unusable_reply_is_retried_once_and_the_title_stays(new_db, terminal, reply):
     new_db.add("s", chat("Set the timer"), title="Garden irrigation timer", title_source="derived")
     ctx = scribe(new_db, reply)
+    ctx.expect_error("no title in two tries")
     ctx.turn("s", "Water the garden at six")
     assert len(ctx.model.prompts) == 2 and new_db.title("s") == "Garden irrigation timer"
     assert "no title in two tries" in terminal.json(PLUGIN, "status")["last_error"]["message"]
@@ -126,8 +133,11 @@ def test_t14_a_title_typed_while_the_model_thinks_wins(any_db):
 @pytest.mark.parametrize("source", [None, "user", "pinned-by-something-new"])
 def test_t14_a_title_that_is_not_known_to_be_automatic_survives(any_db, source):
     any_db.add("s", chat("hello"), title="hello", title_source=source)
-    scribe(any_db, "NAS backup restore").turn("s", NAS[0])
+    ctx = scribe(any_db, "NAS backup restore")
+    ctx.turn("s", NAS[0])
+    ctx.turn("untitled", NAS[0])
     assert any_db.title("s") == "hello"
+    assert any_db.title("untitled") == "NAS backup restore"
 
 
 def test_a_person_who_types_our_title_back_owns_it(db, terminal):
@@ -181,7 +191,7 @@ def test_t18_switched_off_means_no_calls_and_status_says_why(db, terminal):
 
 
 def test_off_applies_to_that_chat_only(db):
-    ctx = scribe(db)
+    ctx = scribe_with_a_model_that_is_down(db)
     ctx.slash("off", sender="1")
     for sender in "12":
         ctx.turn(f"s{sender}", NAS[0], platform="telegram", sender=sender)
@@ -207,6 +217,7 @@ def test_t20_a_secret_reaches_no_title_log_or_request(db, home):
 @pytest.mark.parametrize("error", [http(429), http(500), model_error(TimeoutError())], ids=str)
 def test_a_failure_is_retried_at_later_turns_with_back_off(db, terminal, error):
     ctx, asked = scribe(db, error), []
+    ctx.expect_error(str(error))
     for number in range(1, 17):
         before = len(ctx.model.prompts)
         ctx.turn("s", NAS[0])
@@ -217,6 +228,7 @@ def test_a_failure_is_retried_at_later_turns_with_back_off(db, terminal, error):
 
 def test_an_auth_error_stops_the_retries_until_the_user_acts(db, terminal):
     ctx = scribe(db, http(401), "NAS backup restore")
+    ctx.expect_error("HTTP 401")
     for name in ("a", "a", "a", "b"):
         ctx.turn(name, NAS[0])
     assert len(ctx.model.prompts) == 1
@@ -228,7 +240,7 @@ def test_an_auth_error_stops_the_retries_until_the_user_acts(db, terminal):
 
 def test_in_a_topic_hermes_titler_goes_first(db, monkeypatch):
     monkeypatch.setattr(live, "_HERMES_GRACE_SECONDS", 0)
-    ctx = scribe(db, ModelError("down"))
+    ctx = scribe_with_a_model_that_is_down(db)
     for name in ("failed", "worked"):
         ctx.turn(name, NAS[0], platform="telegram", sender=name, thread_id="7")
         assert db.title(name) is None
@@ -248,8 +260,11 @@ def test_in_a_topic_hermes_titler_goes_first(db, monkeypatch):
     ],
 )
 def test_sessions_with_no_person_are_left_alone(new_db, text, columns):
-    scribe(new_db, "NAS backup restore").turn("s", text, **columns)
+    ctx = scribe(new_db, "NAS backup restore")
+    ctx.turn("s", text, **columns)
+    ctx.turn("person", NAS[0])
     assert new_db.title("s") is None
+    assert new_db.title("person") == "NAS backup restore"
 
 
 def test_exit_waits_for_the_model_but_never_past_its_allowance(db, monkeypatch):
@@ -274,7 +289,7 @@ def test_exit_waits_for_the_model_but_never_past_its_allowance(db, monkeypatch):
 
 def test_auto_report_is_written_when_a_session_ends(db, home):
     configure({"scribe": {"auto_report": True}})
-    ctx = scribe(db)
+    ctx = scribe_with_a_model_that_is_down(db)
     ctx.turn("s", NAS[0], shell("rsync -a old new"))
     ctx.fire("on_session_finalize", session_id="s", platform="cli", reason="new_session")
     assert "ok: rsync -a old new" in (home / "plugin-data/session-scribe/reports/s.md").read_text("utf-8")

@@ -3,12 +3,17 @@
 import asyncio
 import io
 import json
+import os
 import time
 from contextlib import redirect_stdout
+from contextvars import copy_context
 from importlib import import_module
 from itertools import count
+from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import patch
+
+import pytest
 
 from hermes_common.host import wiring
 
@@ -16,10 +21,27 @@ from .history import agent, user
 from .terminal import Model
 
 
+def message_source(sender, group="", platform="telegram", thread=None):
+    """Where the gateway says that a message came from."""
+    return SimpleNamespace(
+        platform=platform,
+        user_id=sender,
+        chat_id=group or f"dm-{sender}",
+        thread_id=thread,
+        chat_type="group" if group else "dm",
+    )
+
+
 class Context:
+    """A plugin keeps a hook's error from Hermes and records it. Here that fails the test."""
+
     def __init__(self, plugin, db, model=None, interactive=False):
         self.db, self.model = db, model or Model()
         self.hooks, self.tools, self.notices, self._turns = {}, {}, [], count(1)
+        self.subcommands = {}
+        self.tool_schemas = {}
+        self._name = plugin.name
+        self._expected_errors = []
         cli = SimpleNamespace(session_id="")
         self._manager = SimpleNamespace(_cli_ref=cli if interactive else None)
         with patch.object(wiring, "HostModel", lambda *_: self.model):
@@ -30,15 +52,31 @@ class Context:
 
     def register_command(self, name, handler, **_):
         self._slash, self.host = handler, handler.__self__
+        self._slash_name = name
 
-    def register_cli_command(self, *_):
-        pass
+    def register_cli_command(self, name, summary, add_arguments, handler):
+        self.subcommands[name] = (add_arguments, handler)
 
     def register_tool(self, name, toolset, schema, handler):
         self.tools[name] = handler
+        self.tool_schemas[name] = schema
 
     def fire(self, hook, **event):
-        return [result for callback in self.hooks.get(hook, ()) if (result := callback(**event))]
+        results = [callback(**event) for callback in self.hooks.get(hook, ())]
+        self._fail_on_recorded_error()
+        return [result for result in results if result]
+
+    def expect_error(self, words):
+        """From now on, a hook may record an error that has these words."""
+        self._expected_errors.append(words)
+
+    def _fail_on_recorded_error(self):
+        path = Path(os.environ["HERMES_HOME"]) / "plugin-data" / self._name / "last-error"
+        if not path.exists():
+            return
+        message = path.read_text(encoding="utf-8")
+        if not any(words in message for words in self._expected_errors):
+            pytest.fail(f"A hook of {self._name} recorded an error: {message}")
 
     def turn(self, session_id, text, *work, platform="cli", sender="", model="m", wait=True, **columns):
         """A whole turn. Returns the context that the model got; `reply` is what the person got."""
@@ -67,17 +105,26 @@ class Context:
     def settle(self):
         while threads := list(self.host.background._threads.values()):
             threads[0].join()
+        self._fail_on_recorded_error()
 
-    def slash(self, text, session_id="", sender="", group="", platform="telegram"):
+    def slash(self, text, session_id="", sender="", group="", platform="telegram", thread=None):
         """With a sender, as Hermes 0.23 tells a handler who called."""
-        source = SimpleNamespace(
-            platform=platform,
-            user_id=sender,
-            chat_id=group or f"dm-{sender}",
-            thread_id=None,
-            chat_type="group" if group else "dm",
-        )
-        return asyncio.run(self._slash(text, session_id=session_id, source=source if sender else None))
+        source = message_source(sender, group, platform, thread) if sender else None
+        return self.slash_as_told(text, session_id=session_id, source=source)
+
+    def slash_as_told(self, text, **told):
+        """With only what the test passes on. Before 0.23, Hermes tells a handler nothing."""
+        return asyncio.run(self._slash(text, **told))
+
+    def slash_through_gateway(self, text, source, session_store=None):
+        """Before 0.23, only the hook that sees the message arrive learns who sent it."""
+
+        def deliver():
+            event = SimpleNamespace(text=f"/{self._slash_name} {text}", source=source)
+            self.fire("pre_gateway_dispatch", event=event, session_store=session_store)
+            return self.slash_as_told(text)
+
+        return copy_context().run(deliver)
 
     def tool(self, name, session_id="", **arguments):
         return json.loads(self.tools[name](arguments, session_id=session_id, task_id="task"))
