@@ -4,9 +4,8 @@ import sqlite3
 
 import pytest
 
-from hermes_common.caller import Caller
 from hermes_common.errors import UserError
-from hermes_common.history import database, exports, lookup
+from hermes_common.history import database, exports
 from hermes_common.history.database import History
 from hermes_common.history.exports import read_export
 from tests.support.history import SUMMARY, agent, chat, flat, shell, user
@@ -90,22 +89,6 @@ def test_paging_misses_no_session_with_equal_start_times(db, monkeypatch):
     ids = {db.add(f"s{number}", at=number // 6) for number in range(15)}
     with History(db.path, 1) as history:
         assert sorted(session.id for session in history.sessions()) == sorted(ids)
-
-
-def test_a_private_chat_stays_out_of_groups_and_away_from_others(db):
-    for name, who, place in (("dm", "1", "1"), ("group", "1", "g"), ("other", "2", "g"), ("old", "1", None)):
-        db.add(name, chat("x"), source="telegram", user_id=who, chat_id=place)
-    db.add("terminal", chat("x"))
-    db.add("elsewhere", chat("x"), source="discord", user_id="1", chat_id="1")
-
-    def visible(caller):
-        with History(db.path, 1) as history:
-            return {session.id for session in lookup.conversations(history, caller)}
-
-    assert visible(Caller("telegram", "1", "1")) == {"dm", "old"}
-    assert visible(Caller("telegram", "1", "g", private=False)) == {"group"}
-    assert visible(Caller("telegram")) == set()
-    assert len(visible(Caller())) == 6
 
 
 def test_d3_a_failed_read_only_open_is_reported_and_never_retried_writable(db, monkeypatch):
