@@ -1,1 +1,1 @@
-"""One command table behind three front ends: the CLI, `hermes NAME` and `/NAME`."""
+"""A command is declared once, and serves the CLI, `hermes NAME`, `/NAME` and the agent's tools."""

@@ -1,9 +1,11 @@
-"""Help text, from the command table."""
+"""Help text, from the commands' declarations."""
 
-from typing import Any
+from ..base.text import table
+from ..profile.settings import S
+from .command import Command, Place, Plugin
+from .options import JSON, Option
 
-from ..text import table
-from .table import JSON, Command, Option, Plugin
+_EXAMPLES = 4
 
 
 def spelling(option: Option) -> str:
@@ -13,36 +15,37 @@ def spelling(option: Option) -> str:
 
 
 def explanation(option: Option) -> str:
-    default = f" Default: {option.default}." if option.default and option.kind != "switch" else ""
-    return option.help + default + (" Repeatable." if option.kind == "list" else "")
+    if option.kind == "list":
+        return f"{option.help} Repeatable."
+    if option.default and option.kind != "switch":
+        return f"{option.help} Default: {option.default}."
+    return option.help
 
 
-def usage(command: Command) -> str:
-    return " ".join([command.name, *(f"[{o.value}]" for o in command.options if o.positional), "[options]"])
-
-
-def overview(plugin: Plugin[Any], prefix: str, *, owner: bool) -> str:
-    commands = [c for c in plugin.commands if owner or not c.terminal_only]
+def overview(plugin: Plugin[S], place: Place) -> str:
+    info = plugin.info
+    commands = plugin.commands_for(place.caller)
+    general = [("--help", "Explain a command."), (JSON.name, JSON.help), ("--version", "Print the version.")]
     return _page(
-        f"{plugin.name} {plugin.version}: {plugin.summary}\n\nUsage: {prefix} COMMAND [options]",
-        Commands=table([(c.name, c.help) for c in commands]),
-        Options=table(
-            [("--help", "Explain a command."), ("--json", JSON.help), ("--version", "Print the version.")]
-        ),
-        Examples="\n".join(f"{prefix} {c.examples[0]}" for c in commands[:4]),
+        f"{info.name} {info.version}: {info.summary}\n\nUsage: {place.prefix} COMMAND [options]",
+        Commands=table([(command.name, command.help) for command in commands]),
+        Options=table(general),
+        Examples="\n".join(f"{place.prefix} {command.examples[0]}" for command in commands[:_EXAMPLES]),
     )
 
 
-def details(command: Command, prefix: str, *, owner: bool) -> str:
-    options = [o for o in (*command.options, JSON) if owner or not o.terminal_only]
+def details(command: Command[S], place: Place) -> str:
+    options = [
+        option for option in (*command.options, JSON) if place.caller.is_owner or not option.terminal_only
+    ]
+    arguments = "".join(f"[{option.value}] " for option in command.options if option.positional)
     return _page(
-        f"{command.help}\n\nUsage: {prefix} {usage(command)}",
-        Options=table([(spelling(o), explanation(o)) for o in options]),
-        Examples="\n".join(f"{prefix} {example}" for example in command.examples),
+        f"{command.help}\n\nUsage: {place.prefix} {command.name} {arguments}[options]",
+        Options=table([(spelling(option), explanation(option)) for option in options]),
+        Examples="\n".join(f"{place.prefix} {example}" for example in command.examples),
     )
 
 
 def _page(opening: str, **sections: str) -> str:
-    return opening + "".join(
-        f"\n\n{name}:\n  " + text.replace("\n", "\n  ") for name, text in sections.items()
-    )
+    blocks = [f"{name}:\n{text}".replace("\n", "\n  ") for name, text in sections.items()]
+    return "\n\n".join([opening, *blocks])

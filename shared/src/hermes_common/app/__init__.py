@@ -1,0 +1,1 @@
+"""Putting a plugin together, and what every plugin has: `status`, `install` and its bundle."""

@@ -1,0 +1,80 @@
+"""What goes in a bundle.
+
+    plugin.yaml, bundle.json   for Hermes, and to mark the folder as ours
+    __init__.py                one import, which names the current code folder
+    lib_DIGEST/                the package, beside a private copy of hermes-common
+
+An upgrade adds a code folder and then replaces `__init__.py`. That one rename is the whole switch,
+and a Hermes that is already running keeps the code that it started with.
+"""
+
+import json
+import re
+from hashlib import sha256
+from pathlib import Path
+
+from ..commands.command import Plugin
+from ..profile.settings import S, declared
+
+MARKER = "bundle.json"
+ENTRY = "__init__.py"
+CODE_PREFIX = "lib_"
+
+_COMMON_FOLDER = Path(__file__).parent.parent
+_BUNDLED = (".py", ".json", ".md", ".toml")
+_TYPES = {bool: "bool", int: "int", float: "float", str: "str", tuple: "list"}
+
+
+def bundle_files(plugin: Plugin[S]) -> dict[str, bytes]:
+    """Relative path to content, in a safe order to write them: the entry comes after its code."""
+    code = {ENTRY: b""}
+    for folder in (plugin.info.folder, _COMMON_FOLDER):
+        for path in sorted(folder.rglob("*")):
+            name = path.relative_to(folder.parent)
+            if path.suffix in _BUNDLED and not path.name.startswith("."):
+                code[name.as_posix()] = _relocated(path.read_bytes(), depth=len(name.parts))
+    lib = CODE_PREFIX + sha256(repr(code).encode()).hexdigest()[:10]
+    entry = f'from .{lib}.{plugin.info.folder.name}.plugin import register\n\n__all__ = ["register"]\n'
+    return {
+        **{f"{lib}/{name}": content for name, content in code.items()},
+        ENTRY: entry.encode(),
+        "plugin.yaml": manifest(plugin).encode(),
+        MARKER: json.dumps({"name": plugin.info.name, "version": plugin.info.version}).encode() + b"\n",
+    }
+
+
+def installed_version(folder: Path) -> str | None:
+    """None unless `folder` is one of our bundles."""
+    try:
+        marker = json.loads((folder / MARKER).read_bytes())
+        return str(marker["version"]) if marker["name"] == folder.name else None
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
+
+
+def manifest(plugin: Plugin[S]) -> str:
+    """`plugin.yaml`. Its values are JSON, which is also YAML, so no YAML library is needed."""
+    head = {
+        "name": plugin.info.name,
+        "version": plugin.info.version,
+        "description": plugin.info.summary,
+        "license": "MIT",
+        "kind": "standalone",
+        "provides_hooks": plugin.hooks,
+        "provides_tools": [tool.name for tool in plugin.tools],
+    }
+    lines = ["# Generated from the plugin's command table and settings by `nox -s docs`."]
+    lines += [f"{key}: {json.dumps(value)}" for key, value in head.items()]
+    lines.append("config_schema:")
+    for key, setting in declared(plugin.info.settings).items():
+        lines += [
+            f"  {key}:",
+            f"    type: {_TYPES[type(setting.default)]}",
+            f"    default: {json.dumps(setting.default)}",
+            f"    description: {json.dumps(f'{setting.help} Allowed: {setting.allowed}.')}",
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def _relocated(source: bytes, depth: int) -> bytes:
+    return re.sub(rb"(?m)^(\s*from )(?=hermes_common\b)", rb"\1" + b"." * depth, source)

@@ -1,0 +1,63 @@
+"""Starting a command from a shell, standalone or as `hermes NAME`."""
+
+import os
+import sys
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from ..base.errors import UserError
+from ..commands import terminal
+from ..commands.command import NeedsModel, Place, Plugin
+from ..commands.dispatch import Dispatcher
+from ..conversation.caller import Caller
+from ..conversation.completer import Completer
+from ..hermes.program import HermesProgram
+from ..hermes.runtime import active_profile
+from ..profile.profile import PluginInfo
+from ..profile.settings import S
+from ..sources.hermes.lookup import caller_of
+
+
+def run(plugin: Plugin[S], words: Sequence[str] | None = None, model: Completer | None = None) -> int:
+    """Run one command and return its exit code. Only Hermes passes a `model`."""
+    return terminal.exit_code_of(partial(_run, plugin, sys.argv[1:] if words is None else words, model))
+
+
+def _run(plugin: Plugin[S], words: Sequence[str], model: Completer | None) -> int:
+    info = plugin.info
+    prefix = f"hermes {info.subcommand}" if model else info.cli
+    place = Place(prefix, _caller(info), Path.cwd(), model, progress=terminal.tell)
+    dispatcher = Dispatcher(plugin, place, partial(active_profile, info))
+    try:
+        return terminal.run(dispatcher, words)
+    except NeedsModel:
+        return _hand_over(dispatcher, words)
+
+
+def _caller(plugin: PluginInfo[S]) -> Caller:
+    """When the agent runs us through its terminal tool, we act for the person that it is talking to."""
+    session_id = os.environ.get("HERMES_SESSION_ID")
+    if not session_id:
+        return Caller()
+    try:
+        with active_profile(plugin).history() as history:
+            caller = caller_of(history, session_id)
+    except UserError:  # a command that needs the history will say what is wrong with it
+        return Caller()
+    # A scheduled job is the profile's own.
+    return caller if caller and caller.platform != "cron" else Caller()
+
+
+def _hand_over(dispatcher: Dispatcher[S], words: Sequence[str]) -> int:
+    """Where Hermes can't take the command, it runs with no model."""
+    profile = dispatcher.open_profile()
+    try:
+        if not profile.enabled:
+            raise UserError(f"The model is reached through Hermes: run `{profile.plugin.cli} install`.")
+        hermes = HermesProgram.find(profile.home)
+    except UserError as error:
+        terminal.tell(f"warning: Working with no model. {error}")
+        end = words.index("--") if "--" in words else len(words)
+        return terminal.run(dispatcher, [*words[:end], "--no-model", *words[end:]])
+    return hermes.take_over(profile.plugin.subcommand, *words)

@@ -1,0 +1,180 @@
+"""Connecting a plugin's hooks to Hermes so that none of their failures reach the host."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Generic, TypeVar
+
+from ..base.records import JsonObject
+from ..base.threads import Background
+from ..conversation.messages import LOCAL_SOURCES
+from ..conversation.turn import Turn
+from ..hermes import probes, runtime, turns
+from ..hermes.context import ChatMessage, PluginContext
+from ..hermes.identity import Identity
+from ..hermes.model import HostModel
+from ..profile import health
+from ..profile.profile import COMMAND_PATIENCE, HOOK_PATIENCE, PluginInfo, Profile
+from ..profile.settings import S
+
+T = TypeVar("T")
+
+
+class Host(Generic[S]):
+    """The Hermes process that loaded one plugin."""
+
+    def __init__(self, ctx: PluginContext, plugin: PluginInfo[S]) -> None:
+        self.ctx = ctx
+        self.plugin = plugin
+        self.task = plugin.name.replace("-", "_")  # its name for Hermes' auxiliary models and toolsets
+        self.turns = turns.OpenTurns()
+        self.model = HostModel(ctx, self.task)
+        self.background = Background()
+        self.identity = Identity(ctx)
+        self._on_command: Callable[[str], str | None] = lambda _: None
+        ctx.register_hook("pre_gateway_dispatch", self._message_arrived)
+        ctx.register_hook("on_session_finalize", self._session_closed)
+
+    def offer_model_choice(self, description: str) -> None:
+        """List the plugin's calls in `hermes model`, where the user can give them a cheaper one."""
+        probes.register_model_task(self.ctx, self.task, self.plugin.name, description)
+
+    def on_turn(
+        self, start: Callable[[Profile[S], Turn], str | None], end: Callable[[Profile[S], Turn], None]
+    ) -> None:
+        """`start` returns context for the model. `end` runs once the turn is stored."""
+
+        def started(
+            *,
+            session_id: str | None = None,
+            turn_id: str | None = None,
+            platform: str | None = None,
+            sender_id: str | None = None,
+            model: str | None = None,
+            user_message: object = None,
+            conversation_history: Sequence[JsonObject] | None = None,
+            is_first_turn: bool = False,
+            **_: object,
+        ) -> JsonObject | None:
+            def begin(profile: Profile[S]) -> str | None:
+                turn = Turn(
+                    id=str(turn_id or ""),
+                    session_id=str(session_id or ""),
+                    platform=str(platform or "cli"),
+                    sender_id=str(sender_id or ""),
+                    starter=turns.starter_of(str(platform or "cli"), user_message),
+                    first=bool(is_first_turn),
+                    has_image=turns.has_image(user_message, conversation_history),
+                    may_be_compacted=turns.may_be_compacted(conversation_history),
+                    model=str(model or ""),
+                    started_at=time.time(),
+                    folder=str(runtime.working_folder(self.ctx)),
+                )
+                self._note_start(profile, turn)
+                return start(profile, turn) if turn.session_id else None
+
+            context = self.guarded(begin)
+            return {"context": context} if context else None
+
+        def ended(*, session_id: str | None = None, turn_id: str | None = None, **_: object) -> None:
+            def finish(profile: Profile[S]) -> None:
+                turn = self.turns.find(profile.home, session_id or "", turn_id or "", close=True)
+                if turn and turn.session_id:
+                    end(profile, turn)
+
+            self.guarded(finish)
+
+        self.ctx.register_hook("pre_llm_call", started)
+        self.ctx.register_hook("on_session_end", ended)
+
+    def on_reply(self, handler: Callable[[Profile[S], Turn, str], str | None]) -> None:
+        """The handler sees a reply before it is delivered, and may return another in its place."""
+
+        def replied(
+            *,
+            session_id: str | None = None,
+            turn_id: str | None = None,
+            response_text: str | None = None,
+            **_: object,
+        ) -> str | None:
+            def change(profile: Profile[S]) -> str | None:
+                turn = self.turns.find(profile.home, session_id or "", turn_id or "")
+                return handler(profile, turn, str(response_text or "")) if turn else None
+
+            return self.guarded(change)
+
+        self.ctx.register_hook("transform_llm_output", replied)
+
+    def on_reply_sent(
+        self, handler: Callable[[Profile[S], str, str], None], only_if: Callable[[], bool]
+    ) -> None:
+        """The handler gets the session's id, and the reply as it went out."""
+
+        def sent(
+            *, session_id: str | None = None, assistant_response: str | None = None, **_: object
+        ) -> None:
+            if only_if():
+                self.guarded(
+                    lambda profile: handler(profile, session_id or "", str(assistant_response or ""))
+                )
+
+        self.ctx.register_hook("post_llm_call", sent)
+
+    def on_session_closed(self, handler: Callable[[Profile[S], str], None]) -> None:
+        """The handler gets the session's id."""
+
+        def closed(*, session_id: str | None = None, **_: object) -> None:
+            self.guarded(lambda profile: handler(profile, session_id or ""))
+
+        self.ctx.register_hook("on_session_finalize", closed)
+
+    def on_chat_command(self, handler: Callable[[str], str | None]) -> None:
+        """See each slash command on a messaging platform, before authorization. It may be rewritten."""
+        self._on_command = handler
+
+    def later(self, key: object, work: Callable[[Profile[S]], None]) -> None:
+        """In the background, unless work with this key is already under way."""
+        self.background.start(key, lambda: self.guarded(work, COMMAND_PATIENCE))
+
+    def guarded(self, work: Callable[[Profile[S]], T], patience: float = HOOK_PATIENCE) -> T | None:
+        profile = None
+        try:
+            profile = runtime.active_profile(self.plugin, patience)
+            for problem in profile.problems:
+                profile.log_once(f"{problem.message} Using the default.")
+            return work(profile)
+        except Exception as error:
+            with suppress(Exception):
+                profile = profile or Profile.at(self.plugin, runtime.hermes_home(), {})
+                profile.report(error)
+            return None
+
+    def _note_start(self, profile: Profile[S], turn: Turn) -> None:
+        self.turns.begin(profile.home, turn)
+        if turn.is_local and turn.starter == "person":
+            self.identity.session_seen(turn.session_id)
+        health.record_hook(profile.data)
+
+    def _message_arrived(
+        self, *, event: ChatMessage | None = None, session_store: object = None, **_: object
+    ) -> JsonObject | None:
+        if event is None:
+            return None
+        with suppress(Exception):
+            self.identity.message_arrived(event.source, session_store)
+            if event.text.startswith("/") and (rewritten := self._on_command(event.text)):
+                return {"action": "rewrite", "text": rewritten}
+        return None
+
+    def _session_closed(
+        self,
+        *,
+        session_id: str | None = None,
+        platform: str | None = None,
+        reason: str | None = None,
+        **_: object,
+    ) -> None:
+        self.identity.session_closed(session_id or "")
+        # Hermes closes its model clients before `atexit` runs, so work in flight is awaited here.
+        if reason == "shutdown" and platform in LOCAL_SOURCES:
+            self.background.wait_before_exit()

@@ -1,0 +1,180 @@
+"""`install` and `uninstall`."""
+
+import json
+import os
+import shutil
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..base.errors import UserError
+from ..base.files import private_folder, write_atomically
+from ..commands.command import Invocation, Result
+from ..commands.options import option
+from ..hermes.program import HermesProgram
+from ..hermes.runtime import hermes_config
+from ..profile.profile import Profile
+from ..profile.settings import S
+from .bundle import CODE_PREFIX, ENTRY, MARKER, bundle_files, installed_version
+
+_SWITCH = (ENTRY, "plugin.yaml", MARKER)
+
+
+@dataclass(frozen=True, kw_only=True)
+class InstallOptions:
+    hermes: str = option("", "The `hermes` program, if it isn't on PATH.", value="PATH")
+
+
+def install(call: Invocation[S], options: InstallOptions) -> Result:
+    """Install or upgrade the plugin and its skill in the active Hermes profile."""
+    profile, plugin = call.profile, call.plugin.info
+    hermes = _find_hermes(profile.home, options.hermes)
+    folder, skill = _destinations(profile)
+    previous = installed_version(folder)
+    before = {name: (folder / name).read_bytes() for name in _SWITCH if (folder / name).is_file()}
+    files = bundle_files(call.plugin)
+    if previous:
+        write_files(folder, files)
+    else:
+        _write_new(profile, folder, files)
+    backup = None if profile.enabled else _back_up_config(call)
+    try:
+        if not profile.enabled:
+            hermes.require("plugins", "enable", plugin.name)
+        loaded = _prove_loading(hermes, profile)
+    except UserError as error:
+        if previous:
+            write_files(folder, before)
+            raise UserError(f"{error} Version {previous} is back in place.") from error
+        raise
+    _write_skill(profile, skill)
+    if files[ENTRY] != before.get(ENTRY):
+        _drop_old_code(folder, keep=files[ENTRY] + before.get(ENTRY, b""))
+    verb = f"{'Reinstalled' if previous else 'Installed'} {plugin.name}"
+    if previous not in (None, plugin.version):
+        verb = f"Upgraded {plugin.name} {previous} to"
+    lines = [
+        f"{verb} {plugin.version} in {folder}",
+        f"Skill: {skill}",
+        f"Hermes loads it. Restart any running chat or gateway, then try /{plugin.slash}.",
+    ]
+    shadowed = f"Hermes loads {loaded} instead, through its entry point. Upgrade or remove that package."
+    data = {
+        "path": str(folder),
+        "version": plugin.version,
+        "previous_version": previous,
+        "loaded_from": loaded,
+        "skill": str(skill),
+        "config_backup": backup,
+    }
+    warnings = [shadowed] if Path(loaded).resolve() != folder.resolve() else []
+    return Result(data, "\n".join(lines), warnings=warnings)
+
+
+def uninstall(call: Invocation[S], options: InstallOptions) -> Result:
+    """Remove the plugin and its skill. Your data stays."""
+    profile, plugin = call.profile, call.plugin.info
+    folder, skill = _destinations(profile)
+    backup = None
+    also = call.plugin.before_uninstall(profile, options.hermes) if call.plugin.before_uninstall else ()
+    if profile.enabled and folder.exists():
+        hermes = _find_hermes(profile.home, options.hermes)
+        backup = _back_up_config(call)
+        hermes.require("plugins", "disable", plugin.name)
+    present = [path for path in (folder, skill) if path.exists()]
+    for path in present:
+        leaving = _staging(profile)
+        path.replace(leaving)
+        shutil.rmtree(leaving)
+    lines = [f"Removed {path}" for path in present] or [f"{plugin.name} is not installed in {profile.home}."]
+    return Result(
+        {"removed": [str(path) for path in present], "data_path": str(profile.data), "config_backup": backup},
+        "\n".join([*also, *lines, f"Your data stays in {profile.data}"]),
+    )
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        path = folder / name
+        if not path.is_file() or path.read_bytes() != content:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, content)
+            path.chmod(0o644)
+
+
+def _find_hermes(home: Path, given: str) -> HermesProgram:
+    hermes_config(home)  # Hermes would replace a config that it can't read with its defaults
+    try:
+        return HermesProgram.find(home, given)
+    except UserError as error:
+        if given:
+            raise
+        raise UserError(f"{error} Or name the program with --hermes PATH.") from error
+
+
+def _destinations(profile: Profile[S]) -> tuple[Path, Path]:
+    name = profile.plugin.name
+    folder, skill = profile.home / "plugins" / name, profile.home / "skills" / name
+    manual = skill / "SKILL.md"
+    our_skill = manual.is_file() and f"bundle: {name}".encode() in manual.read_bytes()
+    for path, ours in ((folder, installed_version(folder)), (skill, our_skill)):
+        if path.is_symlink() or (path.exists() and not ours):
+            raise UserError(
+                f"{path} exists and isn't ours, so it was left alone. Move it away and try again."
+            )
+    return folder, skill
+
+
+def _staging(profile: Profile[S]) -> Path:
+    """An unused path outside `plugins/` and `skills/`, where Hermes won't find half a folder."""
+    path = private_folder(profile.data) / "staging"
+    shutil.rmtree(path, ignore_errors=True)
+    return path
+
+
+def _write_new(profile: Profile[S], folder: Path, files: Mapping[str, bytes]) -> None:
+    staging = _staging(profile)
+    write_files(staging, files)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    staging.replace(folder)
+
+
+def _write_skill(profile: Profile[S], skill: Path) -> None:
+    files = {"SKILL.md": (profile.plugin.folder / "skills" / skill.name / "SKILL.md").read_bytes()}
+    if skill.exists():
+        write_files(skill, files)
+    else:
+        _write_new(profile, skill, files)
+
+
+def _back_up_config(call: Invocation[S]) -> str | None:
+    config = call.profile.home / "config.yaml"
+    if not config.exists():
+        return None
+    name = f"config.yaml.{time.strftime('%Y%m%d-%H%M%S')}.before-{call.profile.plugin.name}"
+    copy = config.with_name(name)
+    if copy.exists():
+        copy = config.with_name(f"{name}-{os.getpid()}")
+    write_atomically(copy, config.read_bytes())
+    call.place.progress(f"Saved a copy of the config as {copy}, because Hermes rewrites it without comments.")
+    return str(copy)
+
+
+def _prove_loading(hermes: HermesProgram, profile: Profile[S]) -> str:
+    """Hermes lists a plugin that failed to import as enabled. Only running a command proves it."""
+    output = hermes.run(profile.plugin.subcommand, "status", "--json").stdout
+    try:
+        return str(json.JSONDecoder().raw_decode(output, output.index('{\n  "name"'))[0]["plugin_path"])
+    except (ValueError, KeyError) as error:
+        raise UserError(
+            f"Hermes did not load {profile.plugin.name}. It needs Hermes 0.19 or later; "
+            f"{profile.home / 'logs' / 'errors.log'} may say why."
+        ) from error
+
+
+def _drop_old_code(folder: Path, *, keep: bytes) -> None:
+    """The code before this stays, for a Hermes that is still running it."""
+    for code in folder.glob(CODE_PREFIX + "*"):
+        if code.name.encode() not in keep:
+            shutil.rmtree(code, ignore_errors=True)

@@ -1,0 +1,131 @@
+"""`status`: what is really wired up."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..base.clock import stamp
+from ..base.errors import UserError, describe
+from ..base.records import JsonObject, to_json
+from ..base.text import table
+from ..commands.command import Invocation, Result
+from ..commands.options import NoOptions
+from ..conversation.caller import Caller
+from ..hermes.probes import inside_hermes
+from ..profile import health
+from ..profile.profile import Profile
+from ..profile.settings import S, values_in_force
+from .bundle import installed_version
+
+_LOW_DISK_BYTES = 1024 * 1024
+
+
+@dataclass(frozen=True, kw_only=True)
+class Status:
+    name: str
+    version: str
+    home: Path
+    plugin_path: Path | None
+    installed_version: str | None
+    enabled: bool
+    data_path: Path
+    history: str
+    settings: JsonObject
+    last_hook_at: float | None
+    last_error: health.LastError | None
+    problems: tuple[str, ...]
+
+
+def status(call: Invocation[S], _: NoOptions) -> Result:
+    """Show what is really wired up, the settings in force and the last error."""
+    found = read_status(call.profile, call.caller)
+    details: JsonObject = {}
+    try:
+        if call.plugin.status_details:
+            details = call.plugin.status_details(call)
+    except (UserError, OSError) as error:
+        if describe(error) not in found.problems:
+            found = replace(found, problems=(*found.problems, describe(error)))
+    settings = [f"  {key}: {json.dumps(value, ensure_ascii=False)}" for key, value in found.settings.items()]
+    text = "\n".join([table(list(_rows(call.profile, found, details))), "Settings", *settings])
+    return Result({**to_json(found), **details}, text)
+
+
+def read_status(profile: Profile[S], caller: Caller) -> Status:
+    plugin = profile.plugin
+    bundle = profile.home / "plugins" / plugin.name
+    if inside_hermes():
+        version: str | None = plugin.version
+        loads: Path | None = _loaded_folder(plugin.folder)
+    else:
+        version = installed_version(bundle)
+        loads = bundle if version else None
+    settings = values_in_force(profile.settings)
+    if not caller.is_owner:  # a list may name other people's projects
+        settings = {key: value for key, value in settings.items() if not isinstance(value, tuple)}
+    return Status(
+        name=plugin.name,
+        version=plugin.version,
+        home=profile.home,
+        plugin_path=loads,
+        installed_version=version,
+        enabled=profile.enabled,
+        data_path=profile.data,
+        history=str(profile.state_db) if profile.state_db.exists() else "none yet: state.db is missing",
+        settings=settings,
+        last_hook_at=health.last_hook(profile.data),
+        last_error=health.last_error(profile.data),
+        problems=tuple(_problems(profile)),
+    )
+
+
+def _rows(profile: Profile[S], found: Status, details: JsonObject) -> Iterator[tuple[str, str]]:
+    plugin = profile.plugin
+    absent = (
+        f"no bundle; run `{plugin.cli} install`, or `hermes {plugin.subcommand} status` for an entry point"
+    )
+    error = found.last_error
+    yield "Version", f"{found.name} {found.version}"
+    yield "Home", str(found.home)
+    yield "Hermes loads", f"{found.plugin_path} ({found.installed_version})" if found.plugin_path else absent
+    yield "Enabled", "yes" if found.enabled else f"no; run `hermes plugins enable {found.name}`"
+    yield "Data", str(found.data_path)
+    yield "History", found.history
+    yield "Last hook", f"about {stamp(found.last_hook_at, profile.zone)}" if found.last_hook_at else "never"
+    yield "Last error", f"{stamp(error.at, profile.zone)}: {error.message}" if error else "none"
+    for key, value in details.items():
+        yield key.replace("_", " ").capitalize(), str(value)
+    for problem in found.problems:
+        yield "Problem", problem
+
+
+def _loaded_folder(package: Path) -> Path:
+    """The bundle around the package, or the package itself when it came through the entry point."""
+    return package.parent.parent if installed_version(package.parent.parent) else package
+
+
+def _problems(profile: Profile[S]) -> Iterator[str]:
+    yield from (problem.message for problem in profile.problems)
+    for check in (_check_history, _check_data):
+        try:
+            check(profile)
+        except (UserError, OSError) as error:
+            yield describe(error)
+
+
+def _check_history(profile: Profile[S]) -> None:
+    with profile.history() as history:
+        next(history.recent(), None)
+
+
+def _check_data(profile: Profile[S]) -> None:
+    if not profile.store.is_sound():
+        raise UserError(f"{profile.store.path} is damaged. Move it aside to start afresh.")
+    folder = next(path for path in (profile.data, *profile.data.parents) if path.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise UserError(f"{folder} is read-only or not a folder, so nothing is saved. Check its permissions.")
+    if shutil.disk_usage(folder).free < _LOW_DISK_BYTES:
+        raise UserError(f"The disk that holds {folder} is full, so nothing is saved. Free some space.")

@@ -1,0 +1,1 @@
+"""Plumbing on the standard library alone, which knows nothing of Hermes."""

@@ -1,0 +1,57 @@
+"""Local time as Hermes sees it, and time spent."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime, tzinfo
+from zoneinfo import ZoneInfo
+
+PAUSE = 30 * 60  # seconds of silence after which a person has left
+Span = tuple[float, float]
+_EARLIEST = 2 * 86400  # Windows has no local time for the first day of 1970
+
+# Spelled out, because strftime follows the machine's locale.
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+def zone_named(name: str) -> tzinfo | None:
+    """None, for an empty or unknown name, means the machine's zone."""
+    if not name:
+        return None
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        return None
+
+
+def local(timestamp: float, zone: tzinfo | None) -> datetime:
+    """With the offset in force at that instant, not today's."""
+    return datetime.fromtimestamp(max(timestamp, _EARLIEST), UTC).astimezone(zone)
+
+
+def stamp(timestamp: float, zone: tzinfo | None) -> str:
+    return f"{local(timestamp, zone):%Y-%m-%d %H:%M}"
+
+
+def duration(seconds: float) -> str:
+    """In plain units: "25 min", "1.5 h", "8 h", "20 days". It never rounds up to a larger hour."""
+    minutes = int(max(seconds, 0) + 1) // 60
+    if minutes < 60:
+        return f"{minutes} min"
+    if minutes < 48 * 60:
+        return f"{minutes // 30 / 2:g} h"
+    return f"{round(minutes / (24 * 60))} days"
+
+
+def bursts(spans: Iterable[Span]) -> list[Span]:
+    """Spans joined wherever no more than `PAUSE` lies between them."""
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start - joined[-1][1] <= PAUSE:
+            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
+        else:
+            joined.append((start, max(start, end)))
+    return joined
+
+
+def active_seconds(spans: Iterable[Span]) -> float:
+    return sum(end - start for start, end in bursts(spans))

@@ -1,0 +1,115 @@
+"""Repository state, read without taking git's locks."""
+
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+_TIMEOUT = 10
+_OPERATIONS = {
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+    "BISECT_LOG": "bisect",
+}
+_FIELDS_BEFORE_PATH = {"1": 8, "2": 9, "u": 10, "?": 1}  # in `git status --porcelain=v2`
+
+
+class GitError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class UncommittedFile:
+    path: str  # from the repository's root
+    code: str  # git's two letters
+    renamed_from: str = ""
+
+
+@dataclass(frozen=True)
+class Repo:
+    root: Path | None = None
+    problem: str = ""  # why there is no state
+    branch: str | None = None  # None when detached
+    head: str | None = None  # None before the first commit
+    operation: str = ""  # a rebase or merge under way
+    changes: tuple[UncommittedFile, ...] = ()
+
+
+def find_root(path: Path) -> Path | None:
+    return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
+
+
+def run(folder: Path, *arguments: str, timeout: float = _TIMEOUT) -> str:
+    # A repository's own config can name a program as its file monitor.
+    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", str(folder), *arguments]
+    env = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")}
+    try:
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=timeout, env=env, check=False
+        )
+    except subprocess.TimeoutExpired as error:
+        raise GitError(f"git took over {timeout:g} s") from error
+    except OSError as error:
+        raise GitError("git is not installed or can't be run") from error
+    if done.returncode:
+        raise GitError("git failed: " + done.stderr.decode("utf-8", "replace").strip().partition("\n")[0])
+    return done.stdout.decode("utf-8", "replace")
+
+
+def read_repo(path: Path) -> Repo:
+    root = find_root(path)
+    if root is None:
+        return Repo(problem="not a git repository")
+    try:
+        status = run(root, "status", "--porcelain=v2", "--branch", "-z", "--untracked-files=normal")
+        git_folder = root / ".git"
+        if not git_folder.is_dir():
+            git_folder = Path(run(root, "rev-parse", "--absolute-git-dir").strip())
+    except GitError as error:
+        return Repo(root, str(error))
+    headers, changes = _parse_status(status)
+    branch, head = headers.get("branch.head"), headers.get("branch.oid")
+    return Repo(
+        root,
+        branch=None if branch == "(detached)" else branch,
+        head=None if head == "(initial)" else head,
+        operation=next((name for mark, name in _OPERATIONS.items() if (git_folder / mark).exists()), ""),
+        changes=changes,
+    )
+
+
+def position(root: Path) -> tuple[str, str] | None:
+    """The commit and the branch ("HEAD" when detached), with no look at the work tree."""
+    try:
+        head, _, branch = run(root, "rev-parse", "HEAD", "--abbrev-ref", "HEAD", timeout=1).partition("\n")
+    except GitError:
+        return None
+    return head, branch.strip()
+
+
+def _parse_status(status: str) -> tuple[dict[str, str], tuple[UncommittedFile, ...]]:
+    headers, changes = {}, []
+    records = iter(status.split("\0"))
+    for record in records:
+        kind = record[:1]
+        if kind == "#":
+            name, _, value = record[2:].partition(" ")
+            headers[name] = value
+        elif kind in _FIELDS_BEFORE_PATH:
+            fields = record.split(" ", _FIELDS_BEFORE_PATH[kind])
+            code = "??" if kind == "?" else fields[1].replace(".", " ")
+            renamed_from = next(records, "") if kind == "2" else ""
+            changes.append(UncommittedFile(fields[-1], code, renamed_from))
+    return headers, tuple(changes)
+
+
+def fingerprint(path: Path) -> str:
+    """Changes when the file does. "" means that there is no such file."""
+    try:
+        facts = path.stat()
+    except (OSError, ValueError):
+        return ""
+    return f"{facts.st_size}:{facts.st_mtime_ns}"

@@ -1,0 +1,161 @@
+"""A plugin's own SQLite file."""
+
+import atexit
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from .errors import UserError, database_error
+from .files import private_folder
+from .records import R, Record, field_names, from_json
+
+# One list of statements per format version. Append a step; never edit a released one.
+Migrations = tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class _OpenFile:
+    db: sqlite3.Connection
+    inode: int
+
+
+# One connection per file stays open: closing the last one makes SQLite sync, at several ms a turn.
+_open: dict[Path, _OpenFile] = {}
+_empty: dict[Migrations, sqlite3.Connection] = {}  # stands in for a missing file, one per plugin
+_lock = threading.RLock()
+
+
+class Store:
+    def __init__(self, path: Path, migrations: Migrations, patience: float) -> None:
+        self.path = path
+        self._migrations = migrations
+        self._patience = patience
+
+    @contextmanager
+    def write(self) -> Iterator[sqlite3.Connection]:
+        """One transaction, which a `write` inside it joins. The file is made if it is missing."""
+        with _lock:
+            held = _open.get(self.path)
+            if held and held.db.in_transaction:
+                yield held.db
+                return
+            with self._connection() as db, db:
+                db.execute("BEGIN IMMEDIATE")
+                yield db
+
+    @contextmanager
+    def read(self) -> Iterator[sqlite3.Connection]:
+        """A missing file reads as empty and stays missing."""
+        if self.path.exists():
+            with self._connection() as db:
+                yield db
+        else:
+            with _lock:
+                if self._migrations not in _empty:
+                    _empty[self._migrations] = _connect(":memory:")
+                    self._migrate(_empty[self._migrations])
+                yield _empty[self._migrations]
+
+    def select(
+        self,
+        record: type[R],
+        table: str,
+        *,
+        where: str = "1",
+        values: Sequence[object] = (),
+        order: str = "NULL",
+        limit: int = -1,
+    ) -> list[R]:
+        """Rows as records, whose fields name the columns."""
+        columns = ", ".join(field_names(record))
+        sql = f"SELECT {columns} FROM {table} WHERE {where} ORDER BY {order} LIMIT ?"
+        with self.read() as db:
+            rows = db.execute(sql, (*values, limit)).fetchall()
+        return [from_json(record, dict(row)) for row in rows]
+
+    def insert(self, table: str, record: Record, *, replace: bool = False) -> int:
+        """Store a record, whose fields name the columns. Returns its row id."""
+        names = field_names(type(record))
+        verb = "REPLACE" if replace else "INSERT"
+        sql = f"{verb} INTO {table} ({', '.join(names)}) VALUES ({placeholders(names)})"
+        with self.write() as db:
+            return db.execute(sql, [getattr(record, name) for name in names]).lastrowid or 0
+
+    def is_sound(self) -> bool:
+        with self.read() as db:
+            return bool(db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        with _lock:
+            try:
+                db = self._shared()
+                db.execute(f"PRAGMA busy_timeout = {int(self._patience * 1000)}")
+                self._migrate(db)
+                yield db
+            except sqlite3.Error as error:
+                _close(self.path)
+                raise database_error(self.path, error, repair="Move it aside to start afresh.") from error
+
+    def _shared(self) -> sqlite3.Connection:
+        """The open connection, unless the file has been removed or replaced under it."""
+        held = _open.get(self.path)
+        with suppress(FileNotFoundError):
+            if held and self.path.stat().st_ino == held.inode:
+                return held.db
+        _close(self.path)
+        if not self.path.exists():
+            private_folder(self.path.parent)
+            self.path.touch(mode=0o600)
+        db = _connect(self.path, self._patience)
+        _open[self.path] = _OpenFile(db, self.path.stat().st_ino)
+        db.execute("PRAGMA synchronous = NORMAL")
+        return db
+
+    def _migrate(self, db: sqlite3.Connection) -> None:
+        """Each step commits together with its version, so a kill leaves it whole or pending."""
+        newest = len(self._migrations)
+        while (version := _version(db)) < newest:
+            db.execute("PRAGMA journal_mode = WAL")
+            with db:
+                db.execute("BEGIN IMMEDIATE")
+                if _version(db) == version:  # another process may have got there first
+                    for statement in self._migrations[version]:
+                        db.execute(statement)
+                    db.execute(f"PRAGMA user_version = {version + 1}")
+        if version > newest:
+            raise UserError(
+                f"{self.path} was written by a newer release (format {version}; this one reads {newest}). "
+                "Upgrade the plugin."
+            )
+
+
+def placeholders(values: Sequence[object]) -> str:
+    return ", ".join("?" for _ in values)
+
+
+def _connect(path: Path | str, patience: float = 0) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=patience, isolation_level=None, check_same_thread=False)
+    db.row_factory = sqlite3.Row
+    return db
+
+
+def _version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _close(path: Path) -> None:
+    if path in _open:
+        _open.pop(path).db.close()
+
+
+@atexit.register
+def close_all() -> None:
+    with _lock:
+        for path in list(_open):
+            _close(path)
+        while _empty:
+            _empty.popitem()[1].close()

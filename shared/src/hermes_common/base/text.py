@@ -1,0 +1,69 @@
+"""Keeping people's text as text: in a terminal, in Markdown, in a prompt and within a budget."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+# Terminal controls, direction overrides and lone surrogates. Tabs, newlines and joiners stay.
+UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;?]{0,32}[A-Za-z]")
+
+
+def printable(text: str) -> str:
+    return UNSAFE.sub("", _ESCAPE_SEQUENCE.sub("", text))
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(" ".join(text.split())).split())
+
+
+def clip(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: max(limit - 1, 0)].rstrip() + "…"
+
+
+def clip_middle(text: str, limit: int) -> str:
+    """Keep both ends: a long message tends to state its subject first and its request last."""
+    if len(text) <= limit or limit < 20:
+        return clip(text, limit)
+    tail = limit // 3
+    return f"{text[: limit - tail - 3]} … {text[-tail:]}"
+
+
+def columns(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def quoted(text: str) -> str:
+    """One line in quotation marks that the text can't close, so it can't pose as our own words."""
+    return "“" + one_line(text).replace("“", '"').replace("”", '"') + "”"
+
+
+def markdown_text(text: str) -> str:
+    """One line that Markdown shows as typed. An underscore inside a word is already literal."""
+    escaped = re.sub(r"[\\`*\[\]<>|~&]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", one_line(text))
+    escaped = re.sub(r"^[#+=-]", r"\\\g<0>", escaped)  # a heading, a bullet or a rule
+    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", escaped)  # a numbered list
+
+
+def fenced(text: str) -> str:
+    """A Markdown code block that nothing in `text` can close."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", text))])
+    return f"{fence}\n{printable(text)}\n{fence}"
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    cells = [[one_line(cell) for cell in row] for row in rows]
+    widths = [max(map(columns, column)) for column in zip(*cells, strict=True)]
+    return "\n".join(
+        "  ".join(c + " " * (width - columns(c)) for c, width in zip(row, widths, strict=True)).rstrip()
+        for row in cells
+    )
+
+
+def join_lines(*parts: str) -> str:
+    """Each part that isn't empty, on a line of its own."""
+    return "\n".join(part for part in parts if part)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

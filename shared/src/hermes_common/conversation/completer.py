@@ -1,0 +1,52 @@
+"""Asking the user's model, and reading what it says.
+
+Hermes already retries transport errors, so nothing here does. Work that fails waits for a later turn.
+"""
+
+import re
+from typing import Protocol
+
+from ..base.errors import UserError, describe
+
+_THINKING = r"(?:think(?:ing)?|reasoning|thought|analysis|reasoning_scratchpad)"
+
+
+class Completer(Protocol):
+    @property
+    def local(self) -> bool:
+        """A local server may have one slot, and mix up requests that overlap."""
+
+    def complete(self, prompt: str, *, max_tokens: int, timeout: float) -> str:
+        """Raises `ModelError`."""
+
+
+class ModelError(UserError):
+    def __init__(self, message: str, *, auth: bool = False) -> None:
+        super().__init__(message)
+        self.auth = auth  # asking again won't help until the user acts
+
+
+def model_error(error: Exception) -> ModelError:
+    """Name the cause. A provider's own message is left out, as it may quote the request."""
+    status = getattr(error, "status_code", None)
+    if status in (401, 402, 403):
+        return ModelError(
+            f"The model refused the key or account (HTTP {status}). Check it with `hermes model`.", auth=True
+        )
+    if status == 429:
+        return ModelError("The model is rate-limited (HTTP 429). Try again later.")
+    if status:
+        return ModelError(f"The model's server failed (HTTP {status}). Try again later.")
+    if "timeout" in type(error).__name__.lower():
+        return ModelError("The model timed out. Try again, or raise the `timeout` setting.")
+    return ModelError(f"The model gave no usable answer ({describe(error)}). Check it with `hermes model`.")
+
+
+def final_text(reply: str) -> str:
+    """The reply without its reasoning or code fence. Reasoning that never ends leaves nothing."""
+    reply = re.split(rf"(?i)</{_THINKING}>|<\|channel\|>final<\|message\|>", reply)[-1]
+    reply = re.split(rf"(?i)<{_THINKING}>", reply)[0]
+    if "```" in reply:
+        before, _, block = reply.partition("```")
+        reply = re.sub(r"^[\w-]*(?:\r?\n|$)", "", block).partition("```")[0].strip() or before
+    return reply.strip()

@@ -1,0 +1,34 @@
+"""A turn that is under way, as the hooks see it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from .caller import person_key
+from .messages import LOCAL_SOURCES
+
+# notice: the host reporting on a background job, in a person's session.
+# aside: a subagent, the self-review or another run that no person reads.
+Starter = Literal["person", "cron", "notice", "aside"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn:
+    id: str = ""
+    session_id: str
+    platform: str
+    sender_id: str = ""
+    starter: Starter = "person"
+    first: bool = False
+    has_image: bool = False  # Hermes may then drop the context that a hook adds
+    may_be_compacted: bool = True
+    model: str = ""
+    started_at: float = 0.0
+    folder: str = ""  # where Hermes works; only the CLI stores that with the session
+
+    @property
+    def person(self) -> str:
+        return person_key(self.platform, self.sender_id, self.session_id)
+
+    @property
+    def is_local(self) -> bool:
+        return self.platform in LOCAL_SOURCES

@@ -1,0 +1,1 @@
+"""The only imports of Hermes, and every difference between its versions."""

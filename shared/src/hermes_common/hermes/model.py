@@ -1,0 +1,55 @@
+"""The user's active model, through `ctx.llm`."""
+
+import ipaddress
+from urllib.parse import urlsplit
+
+from ..base.records import JsonObject, object_at, text_at
+from ..conversation.completer import model_error
+from . import probes
+from .context import PluginContext
+
+_LOCAL_PROVIDERS = ("ollama", "lmstudio", "llamacpp", "vllm", "local")
+_TEMPERATURE = 0.2
+
+
+class HostModel:
+    """It follows the session's model inside hooks, and in threads that copy the hook's context."""
+
+    def __init__(self, ctx: PluginContext, task: str) -> None:
+        self._ctx = ctx
+        self._task = task
+
+    @property
+    def local(self) -> bool:
+        endpoint = self._own_model() or probes.live_endpoint() or object_at(probes.loaded_config(), "model")
+        return is_local(text_at(endpoint, "provider"), text_at(endpoint, "base_url"))
+
+    def complete(self, prompt: str, *, max_tokens: int, timeout: float) -> str:
+        task = {"task": self._task} if self._own_model() else {}
+        try:
+            reply = self._ctx.llm.complete(
+                [{"role": "user", "content": prompt}],
+                temperature=_TEMPERATURE,
+                max_tokens=max_tokens,
+                timeout=timeout,
+                purpose=self._task,
+                **task,
+            )
+        except Exception as error:
+            raise model_error(error) from error
+        return str(reply.text or "")
+
+    def _own_model(self) -> JsonObject:
+        """The one that the user picked for this plugin's calls, where Hermes lets them."""
+        chosen = object_at(probes.loaded_config(), "auxiliary", self._task)
+        return chosen if chosen.get("model") and probes.takes_model_task(self._ctx) else {}
+
+
+def is_local(provider: str, base_url: str) -> bool:
+    host = urlsplit(base_url).hostname or ""
+    if not host:
+        return provider.lower() in _LOCAL_PROVIDERS
+    try:
+        return not ipaddress.ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith((".local", ".internal", ".lan", ".localhost"))

@@ -1,0 +1,96 @@
+"""Every probe for a version's features, and every private attribute of Hermes that we touch."""
+
+import inspect
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from ..base.records import JsonObject
+from .context import ChatSource, PluginContext
+
+
+class PromptLoop:
+    """Hermes' interactive CLI."""
+
+    def __init__(self, cli: Any) -> None:
+        self._cli = cli
+
+    @property
+    def session_id(self) -> str:
+        return str(self._cli.session_id)
+
+    @property
+    def model(self) -> str | None:
+        return getattr(getattr(self._cli, "agent", None), "model", None)
+
+    @property
+    def busy(self) -> bool:
+        return bool(getattr(self._cli, "_agent_running", False))
+
+    def write(self, text: str) -> None:
+        """Hermes' own printer keeps our lines in order with the reply's, which may still be queued."""
+        getattr(sys.modules[type(self._cli).__module__], "_cprint", print)(text)
+
+
+def inside_hermes() -> bool:
+    """False in a standalone CLI, even one installed in Hermes' own environment."""
+    return "hermes_cli.plugins" in sys.modules
+
+
+def loaded_config() -> JsonObject:
+    from hermes_cli import config
+
+    loaded: JsonObject = getattr(config, "load_config_readonly", config.load_config)() or {}
+    return loaded
+
+
+def prompt_loop(ctx: PluginContext) -> PromptLoop | None:
+    """None under `-q`, `-Q` and `-z`, in the TUI and in the gateway."""
+    cli = getattr(getattr(ctx, "_manager", None), "_cli_ref", None)
+    return PromptLoop(cli) if cli else None
+
+
+def session_folder(ctx: PluginContext) -> str | None:
+    """From 0.23, hooks run in the gateway's process, whose own folder means nothing."""
+    return ctx.session_cwd() if hasattr(ctx, "session_cwd") else None
+
+
+def message_poster(ctx: PluginContext) -> Callable[[str], object] | None:
+    """From 0.23."""
+    return getattr(ctx, "post_message", None)
+
+
+def register_model_task(ctx: PluginContext, key: str, name: str, description: str) -> None:
+    """Earlier versions have the method too, but no way to use the task."""
+    if hasattr(ctx, "get_config") and hasattr(ctx, "register_auxiliary_task"):
+        ctx.register_auxiliary_task(key, display_name=name, description=description)
+
+
+def takes_model_task(ctx: PluginContext) -> bool:
+    """From 0.20, the user can pick a cheaper model for a plugin's calls."""
+    return "task" in inspect.signature(ctx.llm.complete).parameters
+
+
+def live_endpoint() -> JsonObject:
+    """The `provider` and `base_url` of the model in use now. Empty if unknown."""
+    from agent import auxiliary_client
+
+    live = getattr(auxiliary_client, "_runtime_main_value", None)
+    if live is None or not live("provider"):
+        return {}
+    return {"provider": live("provider"), "base_url": live("base_url")}
+
+
+def current_session(source: ChatSource, store: Any) -> str:
+    """The id of the session that a chat is in now."""
+    from gateway.session import build_session_key
+
+    if hasattr(store, "_generate_session_key"):  # it also knows which profile the chat belongs to
+        key = store._generate_session_key(source)
+    else:
+        key = build_session_key(
+            source,
+            group_sessions_per_user=getattr(store.config, "group_sessions_per_user", True),
+            thread_sessions_per_user=getattr(store.config, "thread_sessions_per_user", False),
+        )
+    return next((str(entry.session_id) for entry in store.list_sessions() if entry.session_key == key), "")

@@ -1,0 +1,91 @@
+"""Who started a turn, and which turns are under way."""
+
+import os
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from ..base.records import JsonObject
+from ..conversation.messages import LOCAL_SOURCES, MACHINE_SOURCES
+from ..conversation.turn import Starter, Turn
+from ..sources.hermes.rows import content_text
+from ..sources.hermes.wrappers import SELF_REVIEW, is_summary, unwrap
+
+_MOST_OPEN = 500
+_OPENING = 60  # a summary stands just after the few opening messages that compaction keeps
+_LONGEST_SECONDS = 30 * 60  # a turn that fails never reports its end
+
+
+def starter_of(platform: str, message: object) -> Starter:
+    if platform == "cron":
+        return "cron"
+    text = content_text(message)
+    review = _in_review_thread() or text.startswith(SELF_REVIEW)
+    scripted = os.environ.get("HERMES_SESSION_SOURCE") in MACHINE_SOURCES and platform in LOCAL_SOURCES
+    if review or scripted or platform in MACHINE_SOURCES or os.environ.get("HERMES_KANBAN_TASK"):
+        return "aside"
+    return "person" if unwrap(text).kind == "person" else "notice"
+
+
+def has_image(message: object, history: Sequence[JsonObject] | None) -> bool:
+    if isinstance(message, list):
+        return True
+    last = history[-1] if history else {}
+    return last.get("role") == "user" and isinstance(last.get("content"), list)
+
+
+def may_be_compacted(history: Sequence[JsonObject] | None) -> bool:
+    return history is None or any(is_summary(content_text(row.get("content"))) for row in history[:_OPENING])
+
+
+def _in_review_thread() -> bool:
+    return threading.current_thread().name == "bg-review"
+
+
+class _Slot(NamedTuple):
+    home: Path
+    session_id: str
+    aside: bool  # the self-review shares its session's id, and may overlap one of its turns
+
+
+class OpenTurns:
+    """Turns under way in this process. The later hooks aren't told who started theirs."""
+
+    def __init__(self) -> None:
+        self._turns: dict[_Slot, Turn] = {}
+        self._lock = threading.Lock()
+
+    def begin(self, home: Path, turn: Turn) -> None:
+        slot = _Slot(home, turn.session_id, turn.starter == "aside")
+        with self._lock:
+            self._turns.pop(slot, None)
+            self._turns[slot] = turn
+            if len(self._turns) > _MOST_OPEN:
+                del self._turns[next(iter(self._turns))]
+
+    def find(self, home: Path, session_id: str, turn_id: str, *, close: bool = False) -> Turn | None:
+        with self._lock:
+            slot = self._slot(home, session_id, turn_id)
+            if slot is None:
+                return None
+            turn = self._turns.pop(slot) if close else self._turns[slot]
+        return turn if session_id in ("", turn.session_id) else replace(turn, session_id=session_id)
+
+    def busy(self, session_id: str | None = None) -> bool:
+        """Whether a turn is under way in that session, or in any."""
+        with self._lock:
+            live = [turn for turn in self._turns.values() if time.time() - turn.started_at < _LONGEST_SECONDS]
+        return any(session_id in (None, turn.session_id) for turn in live)
+
+    def _slot(self, home: Path, session_id: str, turn_id: str) -> _Slot | None:
+        """By turn id where the hook has one, since compaction can change the session id midway."""
+        if turn_id:
+            slots = [slot for slot, turn in self._turns.items() if slot.home == home and turn.id == turn_id]
+        elif _in_review_thread():
+            slots = [_Slot(home, session_id, aside=True)]
+        else:
+            slots = [_Slot(home, session_id, aside=False), _Slot(home, session_id, aside=True)]
+        return next((slot for slot in slots if slot in self._turns), None)

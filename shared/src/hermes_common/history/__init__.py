@@ -1,1 +1,0 @@
-"""Hermes' conversations, read from `state.db` or an export file and never changed."""

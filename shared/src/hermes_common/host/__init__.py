@@ -1,1 +1,0 @@
-"""Every import of Hermes, and every difference between its versions."""

@@ -1,1 +1,0 @@
-"""Putting a plugin into Hermes as a folder that needs nothing else."""

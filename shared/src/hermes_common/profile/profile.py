@@ -1,0 +1,125 @@
+"""One plugin within one Hermes profile: its settings, its data and Hermes' history."""
+
+import logging
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import tzinfo
+from functools import lru_cache
+from pathlib import Path
+from typing import Generic
+
+from ..base.clock import zone_named
+from ..base.errors import describe
+from ..base.records import JsonObject, dig, list_at
+from ..base.store import Migrations, Store
+from ..languages.locale import locale_named
+from ..sources.hermes.history import History
+from . import health
+from .config import Problem, read_settings
+from .settings import S
+
+# Seconds to wait for a locked database. A person's turn can't wait as long as a command can.
+HOOK_PATIENCE = 0.5
+COMMAND_PATIENCE = 5.0
+
+_MOST_LOGGED = 1000
+_logged: set[tuple[Path, str]] = set()
+
+
+@dataclass(frozen=True, kw_only=True)
+class PluginInfo(Generic[S]):
+    """What a plugin is called, and what it keeps in a profile."""
+
+    name: str
+    version: str
+    summary: str
+    folder: Path  # of its package
+    cli: str
+    subcommand: str  # as in `hermes NAME`
+    slash: str
+    settings: type[S]
+    section: tuple[str, ...]  # where its settings are in the config
+    migrations: Migrations
+    _last_read: dict[str, tuple[S, list[Problem]]] = field(default_factory=dict, init=False, compare=False)
+
+    def settings_in(self, config: JsonObject) -> tuple[S, Sequence[Problem]]:
+        """Every hook asks, so the answer is kept until the config changes."""
+        places = (self.section, ("plugins", "entries", self.name, "settings"))
+        written = repr([dig(config, *place) for place in places])
+        found = self._last_read.get(written)
+        if found is None:
+            found = read_settings(self.settings, config, places)
+            self._last_read.clear()
+            self._last_read[written] = found
+        return found
+
+
+@dataclass(frozen=True)
+class Profile(Generic[S]):
+    plugin: PluginInfo[S]
+    home: Path
+    config: JsonObject  # all of Hermes'
+    settings: S
+    problems: tuple[Problem, ...] = ()
+    patience: float = COMMAND_PATIENCE
+
+    @classmethod
+    def at(
+        cls, plugin: PluginInfo[S], home: Path, config: JsonObject, patience: float = COMMAND_PATIENCE
+    ) -> "Profile[S]":
+        settings, problems = plugin.settings_in(config)
+        return cls(plugin, home, config, settings, tuple(problems), patience)
+
+    @property
+    def data(self) -> Path:
+        return _data_file(self.home, self.plugin.name).parent
+
+    @property
+    def store(self) -> Store:
+        return Store(_data_file(self.home, self.plugin.name), self.plugin.migrations, self.patience)
+
+    @property
+    def state_db(self) -> Path:
+        return self.home / "state.db"
+
+    def history(self) -> History:
+        return History(self.state_db, self.patience)
+
+    @property
+    def zone(self) -> tzinfo | None:
+        """None means the machine's."""
+        return zone_named(self._hermes_setting("HERMES_TIMEZONE", "timezone"))
+
+    @property
+    def locale(self) -> str:
+        return locale_named(self._hermes_setting("HERMES_LANGUAGE", "display", "language"))
+
+    @property
+    def has_remote_terminal(self) -> bool:
+        """If so, the paths in tool calls are not on this machine."""
+        return self._hermes_setting("TERMINAL_ENV", "terminal", "backend").lower() not in ("", "local")
+
+    @property
+    def enabled(self) -> bool:
+        listed = self.plugin.name in list_at(self.config, "plugins", "enabled")
+        return listed and self.plugin.name not in list_at(self.config, "plugins", "disabled")
+
+    def report(self, error: BaseException) -> None:
+        """Keep a failure that no one was there to see, for `status`."""
+        message = describe(error)
+        health.record_error(self.data, message)
+        self.log_once(message)
+
+    def log_once(self, message: str) -> None:
+        if (self.home, message) not in _logged and len(_logged) < _MOST_LOGGED:
+            _logged.add((self.home, message))
+            logging.getLogger(self.plugin.name).warning("%s: %s", self.plugin.name, message)
+
+    def _hermes_setting(self, variable: str, *keys: str) -> str:
+        return os.environ.get(variable, "").strip() or str(dig(self.config, *keys) or "").strip()
+
+
+@lru_cache(maxsize=64)
+def _data_file(home: Path, name: str) -> Path:
+    return home / "plugin-data" / name / "data.db"

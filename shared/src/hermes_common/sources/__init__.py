@@ -1,0 +1,1 @@
+"""One reader per format, each giving a `Conversation`. Every host's SQL and tool names stay in here."""

@@ -1,0 +1,1 @@
+"""Hermes' conversations, in `state.db` and in its exports."""

@@ -1,1 +1,0 @@
-"""What the agent did, read from its tool calls and their results."""
