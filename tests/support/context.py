@@ -15,7 +15,7 @@ from unittest.mock import patch
 
 import pytest
 
-from hermes_common.host import wiring
+from hermes_common.app import host
 
 from .history import agent, user
 from .terminal import Model
@@ -40,18 +40,18 @@ class Context:
         self.hooks, self.tools, self.notices, self._turns = {}, {}, [], count(1)
         self.subcommands = {}
         self.tool_schemas = {}
-        self._name = plugin.name
+        self._name = plugin.info.name
         self._expected_errors = []
         cli = SimpleNamespace(session_id="")
         self._manager = SimpleNamespace(_cli_ref=cli if interactive else None)
-        with patch.object(wiring, "HostModel", lambda *_: self.model):
-            import_module(f"{plugin.package}.plugin").register(self)
+        with patch.object(host, "HostModel", lambda *_: self.model):
+            import_module(f"{plugin.info.folder.name}.plugin").register(self)
 
     def register_hook(self, name, callback):
         self.hooks.setdefault(name, []).append(callback)
 
     def register_command(self, name, handler, **_):
-        self._slash, self.host = handler, handler.__self__
+        self._slash, self.host = handler, handler.__self__._host
         self._slash_name = name
 
     def register_cli_command(self, name, summary, add_arguments, handler):

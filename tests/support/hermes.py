@@ -20,14 +20,13 @@ from hermes_continuation.commands import PLUGIN as CONTINUATION
 from session_continuity.commands import PLUGIN as CONTINUITY
 from session_scribe.commands import PLUGIN as SCRIBE
 
+from .environment import USER_ENVIRONMENT
 from .projects import git
 
 ROOT = Path(__file__).resolve().parents[2]
 VERSION = "0.19.0"
 PLUGINS = (CONTINUITY, CONTINUATION, SCRIBE)
 BIN = "Scripts" if os.name == "nt" else "bin"
-# Tests replace HOME, and uv needs the real one for its cache and its Pythons.
-USER_ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in ("VIRTUAL_ENV", "PYTHONPATH")}
 
 
 def uv(*arguments, env=None, **options):

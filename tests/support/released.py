@@ -23,7 +23,7 @@ class Released:
     def databases(self, plugin, newer=False):
         """Both of them. Returns Hermes'."""
         home = self._places["HOME"]
-        self._load("data.sql", home / "plugin-data" / plugin.name / "data.db")
+        self._load("data.sql", home / "plugin-data" / plugin.info.name / "data.db")
         self._load("state.sql", home / "state.db")
         return StateDb(home, newer=newer, create=False)
 

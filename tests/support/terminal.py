@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import yaml
 
-from hermes_common.commands.terminal import run
-from hermes_common.llm import ModelError
+from hermes_common.app.cli import run
+from hermes_common.conversation.completer import ModelError
 
 
 class Output(NamedTuple):

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from hermes_common import store
-from tests.support import hermes as _real_environment  # noqa: F401 - saves it before HOME is replaced
+from hermes_common.base import store
+from tests.support import environment as _real_environment  # noqa: F401 - saves it before HOME is replaced
 from tests.support.history import StateDb
 from tests.support.terminal import Terminal
 
