@@ -8,24 +8,20 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 
 import yaml
 
-from hermes_common.install.bundle import bundle_files
-from hermes_common.install.installer import write_files
-from hermes_continuation.commands import PLUGIN as CONTINUATION
-from session_continuity.commands import PLUGIN as CONTINUITY
-from session_scribe.commands import PLUGIN as SCRIBE
+from hermes_common.app.bundle import bundle_files
+from hermes_common.app.installer import write_files
 
 from .environment import USER_ENVIRONMENT
 from .projects import git
 
 ROOT = Path(__file__).resolve().parents[2]
 VERSION = "0.19.0"
-PLUGINS = (CONTINUITY, CONTINUATION, SCRIBE)
 BIN = "Scripts" if os.name == "nt" else "bin"
 
 
@@ -51,19 +47,36 @@ def hermes_program():
         assert Path(chosen).is_file(), f"HERMES_BIN is {chosen}, which does not exist"
         return Path(chosen).absolute()
     folder = ROOT / ".cache" / f"hermes-{VERSION}"
-    if not (folder / "ready").exists() or (folder / "ready").read_text() != str(folder):
-        python = sys.executable if sys.version_info < (3, 14) else ">=3.11,<3.14"
-        uv("venv", "--clear", "--python", python, folder)
-        uv(
-            "pip",
-            "install",
-            "--compile-bytecode",
-            "--python",
-            folder / BIN / "python",
-            f"hermes-agent=={VERSION}",
-        )
-        (folder / "ready").write_text(str(folder))
+    ready = folder / "ready"
+    with _one_process_at_a_time(folder.with_name("hermes.lock")):
+        if not ready.exists() or ready.read_text() != str(folder):
+            _build_environment(folder)
+            ready.write_text(str(folder))
     return folder / BIN / "hermes"
+
+
+def _build_environment(folder):
+    python = sys.executable if sys.version_info < (3, 14) else ">=3.11,<3.14"
+    uv("venv", "--clear", "--python", python, folder)
+    uv(
+        "pip",
+        "install",
+        "--compile-bytecode",
+        "--python",
+        folder / BIN / "python",
+        f"hermes-agent=={VERSION}",
+    )
+
+
+@contextmanager
+def _one_process_at_a_time(path):
+    """pytest-xdist's workers all want the environment at once."""
+    import fcntl  # here, since Windows lacks it and runs no host tests
+
+    path.parent.mkdir(exist_ok=True)
+    with path.open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 def copy_of_checkout(folder):
@@ -133,9 +146,9 @@ class Hermes:
 
     def add_bundles(self, *plugins, home=None):
         """What `install` leaves behind, without its two runs of Hermes."""
-        for plugin in plugins or PLUGINS:
-            write_files((home or self.home) / "plugins" / plugin.name, bundle_files(plugin))
-        self.configure({"plugins": {"enabled": [plugin.name for plugin in plugins or PLUGINS]}}, home)
+        for plugin in plugins:
+            write_files((home or self.home) / "plugins" / plugin.info.name, bundle_files(plugin))
+        self.configure({"plugins": {"enabled": [plugin.info.name for plugin in plugins]}}, home)
         return self
 
     def run(self, *arguments, **options):
@@ -170,7 +183,7 @@ class Hermes:
         """Move all that has happened into the past: Hermes' rows, our clocks and the project's files."""
         self.sql("UPDATE messages SET timestamp = timestamp - ?", seconds)
         self.sql("UPDATE sessions SET started_at = started_at - ?, ended_at = ended_at - ?", seconds, seconds)
-        ours = self.home / "plugin-data" / CONTINUITY.name / "data.db"
+        ours = self.home / "plugin-data" / "session-continuity" / "data.db"
         if ours.exists():
             with closing(sqlite3.connect(ours, timeout=30)) as db, db:
                 db.execute(
