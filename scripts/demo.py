@@ -7,8 +7,9 @@ import textwrap
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tests.support.hermes import PLUGINS, Hermes
+from tests.support.hermes import Hermes
 from tests.support.model_server import ModelServer
+from tests.support.plugins import PLUGINS
 from tests.support.projects import REQUEST, session_from_eight_hours_ago
 
 WIDTH = 96
@@ -20,7 +21,9 @@ def show(heading, text=""):
         textwrap.wrap(line, WIDTH, initial_indent="   ", subsequent_indent="   ")
         for line in text.splitlines()
     ]
-    lines = [*[""] * bool(shown), heading, *(line for lines in wrapped for line in lines or [""])]
+    lines = ["", heading] if shown else [heading]
+    for paragraph in wrapped:
+        lines += paragraph or [""]
     shown.extend(lines)
     print("\n".join(lines), flush=True)
 
@@ -52,9 +55,9 @@ def main():
         session = session_from_eight_hours_ago(hermes)
         show('Now you install the plugins and resume with "Where were we?"')
         # Enabled beforehand, the three installs don't each rewrite the config, and can run at once.
-        hermes.configure({"plugins": {"enabled": [plugin.name for plugin in PLUGINS]}})
+        hermes.configure({"plugins": {"enabled": [plugin.info.name for plugin in PLUGINS]}})
         with ThreadPoolExecutor() as pool:
-            list(pool.map(lambda plugin: hermes.cli(plugin.cli, "install"), PLUGINS))
+            list(pool.map(lambda plugin: hermes.cli(plugin.info.cli, "install"), PLUGINS))
         hermes.chat("Where were we?", resume=session)
 
         note = model.sent_with("Where were we?").removeprefix("Where were we?").strip()

@@ -2,80 +2,73 @@ import logging
 
 import pytest
 
-from hermes_common.home import hermes_home
-from hermes_continuation.commands import PLUGIN as CONTINUATION
-from session_continuity.commands import PLUGIN
+from hermes_common.hermes.runtime import hermes_home
+from sample_plugin.commands import PLUGIN
 from tests.support.context import Context
-from tests.support.terminal import configure
+from tests.support.terminal import Model, configure
 
 
-def settings(terminal, plugin=PLUGIN):
-    return terminal.json(plugin, "status")["settings"]
+def settings(terminal):
+    return terminal.json(PLUGIN, "status")["settings"]
 
 
 def test_the_entry_wins_key_by_key(terminal):
-    own = {"auto_watch": {"cooldown_minutes": 5, "notify_levels": "Advise, block"}, "watch_repos": "/a"}
-    entry = {"settings": {"auto_watch": {"cooldown_minutes": 9}, "advisory.enabled": "no"}}
-    configure({"plugins": {"config": {CONTINUATION.name: own}, "entries": {CONTINUATION.name: entry}}})
-    found = settings(terminal, CONTINUATION)
-    assert (found["auto_watch.cooldown_minutes"], found["advisory.enabled"]) == (9, False)
-    assert (found["auto_watch.notify_levels"], found["watch_repos"]) == (["advise", "block"], ["/a"])
+    own = {"reminders": {"minutes": 5, "levels": "Low, high"}, "folders": "/a"}
+    entry = {"settings": {"reminders": {"minutes": 9}, "reminders.enabled": "no"}}
+    configure({"sample": own, "plugins": {"entries": {"sample-notes": entry}}})
+    found = settings(terminal)
+    assert (found["reminders.minutes"], found["reminders.enabled"]) == (9, False)
+    assert (found["reminders.levels"], found["folders"]) == (["low", "high"], ["/a"])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_config_as_people_save_it(terminal, home, encoding):
-    text = (
-        'session_continuity:\r\n  gap_threshold_hours: "2"\r\n  language: zh_TW\r\n  inject_into_prompt:\r\n'
-    )
+    text = 'sample:\r\n  warn_hours: "2"\r\n  language: zh_TW\r\n  announce:\r\n'
     (home / "config.yaml").write_bytes(text.encode(encoding))
     found = settings(terminal)
-    assert (found["gap_threshold_hours"], found["language"], found["inject_into_prompt"]) == (
-        2,
-        "zh-tw",
-        True,
-    )
+    assert (found["warn_hours"], found["language"], found["announce"]) == (2, "zh-tw", True)
 
 
 @pytest.mark.parametrize(
     ("section", "named"),
     [
-        ({"gap_threshold_hours": -1}, "gap_threshold_hours is -1; it must be a number, 0 or more"),
-        ({"gap_threshold_hours": "soon"}, "gap_threshold_hours is 'soon'"),
-        ({"gap_threshold_hours": True}, "gap_threshold_hours is True"),
-        ({"fresh_threshold_hours": float("nan")}, "fresh_threshold_hours is nan"),
-        ({"gap_threshold_hours": 20}, "gap_threshold_hours (20) must not be above fresh_threshold_hours"),
-        ({"language": "klingon"}, "one of: hinglish, en"),
-        ("yes", "session_continuity must hold"),
+        ({"warn_hours": -1}, "warn_hours is -1; it must be a number, 0 or more"),
+        ({"warn_hours": "soon"}, "warn_hours is 'soon'"),
+        ({"warn_hours": True}, "warn_hours is True"),
+        ({"drop_hours": float("nan")}, "drop_hours is nan"),
+        ({"warn_hours": 20}, "warn_hours must not be above drop_hours"),
+        ({"language": "klingon"}, "one of: en, zh-tw"),
+        ("yes", "sample must hold"),
     ],
 )
 def test_a_bad_value_is_named(terminal, section, named):
-    configure({"session_continuity": section})
-    assert named in terminal.error(PLUGIN, "--check")
+    configure({"sample": section})
+    assert named in terminal.error(PLUGIN, "list")
     assert named in terminal.json(PLUGIN, "status")["problems"][0]
-    assert settings(terminal)["gap_threshold_hours"] == 4
+    assert settings(terminal)["warn_hours"] == 4
 
 
 def test_a_misspelt_key_gets_a_warning_and_a_guess(terminal):
-    configure({"session_continuity": {"gap_treshold_hours": 2}})
-    done = terminal.run(PLUGIN, "--check")
-    assert done.code == 0 and "Did you mean gap_threshold_hours? Allowed: " in done.err
+    configure({"sample": {"wran_hours": 2}})
+    done = terminal.run(PLUGIN, "list")
+    assert done.code == 0 and "Did you mean warn_hours? Allowed: " in done.err
 
 
 def test_a_hook_logs_a_bad_value_once_and_uses_the_default(db, caplog):
-    configure({"session_continuity": {"inject_into_prompt": "perhaps"}})
-    ctx = Context(PLUGIN, db)
+    configure({"sample": {"announce": "perhaps"}})
+    ctx = Context(PLUGIN, db, Model("A note"))
     with caplog.at_level(logging.WARNING):
-        assert "FRESH" in ctx.turn("s", "one")
+        assert "Notes so far" in ctx.turn("s", "one")
         ctx.turn("s", "two")
-    assert ["inject_into_prompt" in record.message for record in caplog.records] == [True]
+    assert ["announce" in record.message for record in caplog.records] == [True]
 
 
 def test_broken_or_huge_yaml_is_refused_without_quoting_it(terminal, home):
     (home / "config.yaml").write_text("model:\n  note: private words: here\n")
-    line = terminal.error(PLUGIN, "--check")
+    line = terminal.error(PLUGIN, "list")
     assert "line 2" in line and "private words" not in line
     (home / "config.yaml").write_text("#" * 2_000_000)
-    assert "limit of 1 MB" in terminal.error(PLUGIN, "--check")
+    assert "limit of 1 MB" in terminal.error(PLUGIN, "list")
 
 
 def test_the_active_profile_is_followed(terminal, home, monkeypatch):

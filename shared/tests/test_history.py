@@ -4,11 +4,12 @@ import sqlite3
 
 import pytest
 
-from hermes_common.errors import UserError
-from hermes_common.history import database, exports
-from hermes_common.history.database import History
-from hermes_common.history.exports import read_export
-from tests.support.history import SUMMARY, agent, chat, flat, shell, user
+from hermes_common.base.errors import UserError
+from hermes_common.conversation.caller import Caller
+from hermes_common.sources.hermes import database, export
+from hermes_common.sources.hermes.export import read_export
+from hermes_common.sources.hermes.history import History
+from tests.support.history import SUMMARY, agent, chat, shell, user
 
 
 def read(db, session_id="s", **options):
@@ -75,6 +76,15 @@ def test_compaction_leaves_each_message_once_with_its_first_time(db):
             assert conversation.compactions == compactions
 
 
+def test_each_message_has_an_id_that_its_steps_cite(db):
+    db.add("s", user("Run it"), shell("pytest"), agent("Done."))
+    before = read(db)
+    db.compact("s", head=1, tail=3)
+    assert [message.id for message in before.messages] == [1, 2, 3, 4]
+    assert [step.message_id for step in before.steps] == [2]
+    assert read(db).said("person", "answer") == before.said("person", "answer")
+
+
 def test_only_a_compression_parent_is_part_of_the_conversation(db):
     db.add("old", chat("first", "second"), end_reason="compression")
     db.add("s", user(SUMMARY), chat("second", "third"), parent_session_id="old")
@@ -88,7 +98,7 @@ def test_paging_misses_no_session_with_equal_start_times(db, monkeypatch):
     monkeypatch.setattr(database, "_PAGE", 4)
     ids = {db.add(f"s{number}", at=number // 6) for number in range(15)}
     with History(db.path, 1) as history:
-        assert sorted(session.id for session in history.sessions()) == sorted(ids)
+        assert sorted(session.id for session in history.conversations(Caller())) == sorted(ids)
 
 
 def test_d3_a_failed_read_only_open_is_reported_and_never_retried_writable(db, monkeypatch):
@@ -105,7 +115,7 @@ def test_d3_a_failed_read_only_open_is_reported_and_never_retried_writable(db, m
 
 
 def test_a_session_past_the_limit_is_refused(db, monkeypatch):
-    monkeypatch.setattr(database, "MAX_MESSAGES", 3)
+    monkeypatch.setattr("hermes_common.sources.hermes.history.MAX_MESSAGES", 3)
     db.add("s", chat("a", "b"))
     with pytest.raises(UserError, match="over the limit of 3"):
         read(db)
@@ -136,43 +146,7 @@ def test_an_export_reads_the_same_however_it_was_saved(tmp_path, encoding, layou
     ids=range(7),
 )
 def test_a_bad_export_is_explained(tmp_path, monkeypatch, content, cause):
-    monkeypatch.setattr(exports, "EXPORT_MEGABYTES", 1)
+    monkeypatch.setattr(export, "EXPORT_MEGABYTES", 1)
     (tmp_path / "e").write_bytes(content)
     with pytest.raises(UserError, match=cause):
         read_export(tmp_path / "e")
-
-
-def test_seeded_damage_to_a_transcript_gives_a_packet_or_one_line(tmp_path, terminal):
-    from hermes_continuation.commands import PLUGIN
-
-    rng = random.Random(4)
-    junk = [
-        None,
-        7,
-        -1e308,
-        True,
-        "",
-        "\0json:{",
-        "\ud800",
-        [],
-        [1, {"text": 2}],
-        {},
-        {"function": 1},
-        "{",
-        "~\0",
-    ]
-    calls = [
-        [{"id": "c", "function": {"name": n, "arguments": {k: v}}}]
-        for v in junk
-        for n, k in (("terminal", "command"), ("todo", "todos"), ("patch", "path"))
-    ]
-    for _ in range(120):
-        rows = flat([user("Fix the build"), shell("pytest", "1 passed"), agent("Tests pass."), user("Go on")])
-        for _ in range(3):
-            key = rng.choice(["role", "content", "timestamp", "tool_calls", "tool_call_id", "active"])
-            rng.choice(rows)[key] = rng.choice(junk + calls if key == "tool_calls" else junk)
-        (tmp_path / "e").write_text(
-            json.dumps({"messages": rows, rng.choice(["cwd", "title"]): rng.choice(junk)})
-        )
-        done = terminal.run(PLUGIN, "create", "--from", tmp_path / "e")
-        assert done.code == 0 or (done.code, done.err.count("\n")) == (2, 1)

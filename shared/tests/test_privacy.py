@@ -1,54 +1,20 @@
-"""Who may see which session, as `/scribe` and the agent's terminal show it."""
+"""Who may see which session, as a slash command and the agent's terminal show it."""
 
-import json
 import sys
 from types import SimpleNamespace
 
 import pytest
 
+from sample_plugin.commands import PLUGIN as SAMPLE
 from tests.support.context import Context, message_source
-from tests.support.hermes import CONTINUATION, CONTINUITY, SCRIBE
 from tests.support.history import chat
-
-SESSIONS = {
-    # id: (platform, user, chat, thread)
-    "ann-dm": ("telegram", "ann", "dm-ann", None),
-    "ann-dm-topic": ("telegram", "ann", "dm-ann", "5"),
-    "ann-old": ("telegram", "ann", None, None),
-    "ann-group": ("telegram", "ann", "team", None),
-    "ann-thread-7": ("telegram", "ann", "team", "7"),
-    "ann-thread-8": ("telegram", "ann", "team", "8"),
-    "ann-discord": ("discord", "ann", "dm-ann", None),
-    "bob-dm": ("telegram", "bob", "dm-bob", None),
-    "bob-group": ("telegram", "bob", "team", None),
-    "nobody-group": ("telegram", None, "team", None),
-    "terminal": ("cli", None, None, None),
-}
-ANNS_PRIVATE_SESSIONS = {"ann-dm", "ann-dm-topic", "ann-old"}
+from tests.support.people import ANNS_PRIVATE_SESSIONS, SESSIONS, add_everyones_sessions, data, listed
 
 
 @pytest.fixture
 def ctx(db):
-    for name, (platform, user, place, thread) in SESSIONS.items():
-        db.add(
-            name,
-            chat("Plan the trip"),
-            title=f"Title of {name}",
-            source=platform,
-            user_id=user,
-            chat_id=place,
-            chat_type="group" if place == "team" else "dm",
-            thread_id=thread,
-        )
-    return Context(SCRIBE, db)
-
-
-def data(reply):
-    return json.loads(reply.strip("`\n"))
-
-
-def listed(reply):
-    return {session["id"] for session in data(reply)["sessions"]}
+    add_everyones_sessions(db)
+    return Context(SAMPLE, db)
 
 
 @pytest.mark.parametrize(
@@ -73,19 +39,13 @@ def test_each_caller_sees_only_their_own_sessions(ctx, who, visible):
 
 @pytest.mark.parametrize("name", ["bob-dm", "bob-d", "Title of bob-dm", "TITLE OF BOB-DM"])
 def test_no_way_of_naming_reaches_another_persons_session(ctx, name):
-    assert "No session matches" in ctx.slash(f"show {name}", sender="ann")
-    assert data(ctx.slash(f"show {name} --json", sender="bob"))["id"] == "bob-dm"
+    assert "No session matches" in ctx.slash(f'show "{name}"', sender="ann")
+    assert data(ctx.slash(f'show "{name}" --json', sender="bob"))["id"] == "bob-dm"
 
 
 def test_an_ambiguous_prefix_names_no_other_persons_session(ctx):
     assert "several sessions" in ctx.slash("show ann", sender="ann")
     assert "No session matches" in ctx.slash("show ann", sender="bob")
-
-
-def test_a_whole_id_wins_over_the_ids_that_start_with_it(ctx, terminal):
-    made = terminal.json(CONTINUATION, "create", "--session", "ann-dm", "--no-model")
-    assert "ann-dm" in made["resume_prompt"]
-    assert "ann-dm-topic" not in made["resume_prompt"]
 
 
 def test_a_compacted_away_part_is_not_listed(ctx):
@@ -97,16 +57,6 @@ def test_people_with_no_id_are_not_one_person(ctx):
     source = message_source(None, group="team")
     assert listed(ctx.slash_as_told("list --json", source=source)) == set()
     assert "No session matches" in ctx.slash_as_told("show nobody-group", source=source)
-
-
-def test_a_switch_in_one_thread_leaves_the_others_alone(ctx):
-    def titling(thread):
-        reply = ctx.slash("status --json", sender="ann", group="team", thread=thread)
-        return data(reply)["automatic_titles"]
-
-    ctx.slash("off", sender="ann", group="team", thread="7")
-    assert titling("7").startswith("off")
-    assert titling("8") == "on"
 
 
 @pytest.mark.parametrize(
@@ -150,24 +100,6 @@ def test_this_session_in_a_gateway_is_the_senders_own(ctx, monkeypatch, knows_pr
     assert data(reply)["id"] == "ann-dm"
 
 
-def test_a_tui_with_several_sessions_open_is_not_guessed_at(db):
-    ctx = Context(CONTINUATION, db)
-    ctx.turn("first", "Plan the trip", platform="tui")
-    assert "Plan the trip" in ctx.slash("prepare")
-    ctx.turn("second", "Bake some bread", platform="tui")
-    assert "doesn't say which" in ctx.slash("create")
-    assert "Bake some bread" in ctx.slash("prepare", "second")
-    ctx.fire("on_session_finalize", session_id="first", platform="tui")
-    assert "Bake some bread" in ctx.slash("prepare")
-
-
-def test_the_prompt_loop_says_which_session_is_open(db):
-    ctx = Context(CONTINUATION, db, interactive=True)
-    ctx.turn("first", "Plan the trip")
-    ctx.turn("second", "Bake some bread")
-    assert "Bake some bread" in ctx.slash("prepare")
-
-
 @pytest.mark.parametrize(
     "columns",
     [{"source": "subagent"}, {"source": "cli", "model_config": '{"_delegate_from": "ann-dm"}'}],
@@ -177,36 +109,50 @@ def test_a_subagent_sees_what_the_person_who_started_it_sees(ctx, terminal, monk
     ctx.db.add("helper", parent_session_id="ann-dm", **columns)
     ctx.db.add("its-helper", parent_session_id="helper", **columns)
     monkeypatch.setenv("HERMES_SESSION_ID", "its-helper")
-    assert listed(terminal.run(SCRIBE, "list", "--json").out) == ANNS_PRIVATE_SESSIONS
+    assert listed(terminal.run(SAMPLE, "list", "--json").out) == ANNS_PRIVATE_SESSIONS
 
 
 def test_a_subagent_whose_parent_is_gone_sees_nothing(ctx, terminal, monkeypatch):
     ctx.db.add("helper", source="subagent", parent_session_id="deleted")
     monkeypatch.setenv("HERMES_SESSION_ID", "helper")
-    assert listed(terminal.run(SCRIBE, "list", "--json").out) == set()
+    assert listed(terminal.run(SAMPLE, "list", "--json").out) == set()
 
 
 def test_the_agent_in_a_thread_sees_that_thread_only(ctx, terminal, monkeypatch):
     monkeypatch.setenv("HERMES_SESSION_ID", "ann-thread-7")
-    assert listed(terminal.run(SCRIBE, "list", "--json").out) == {"ann-thread-7"}
-
-
-def test_one_persons_activity_is_not_anothers(db):
-    ctx = Context(CONTINUITY, db)
-    ctx.turn("first", "Hello", platform="telegram", sender="ann")
-    assert data(ctx.slash("check --json", sender="ann"))["last_message_ts"] > 0
-    assert data(ctx.slash("check --json", sender="bob"))["last_message_ts"] == 0
-    assert data(ctx.slash("check --json"))["last_message_ts"] == 0
-
-
-def test_the_owner_is_one_person_in_every_kind_of_terminal(db, terminal):
-    Context(CONTINUITY, db).turn("first", "Hello", platform="tui")
-    db.sql("DELETE FROM messages")  # so only the plugin's own record can tell
-    assert terminal.json(CONTINUITY, "check")["last_message_ts"] > 0
+    assert listed(terminal.run(SAMPLE, "list", "--json").out) == {"ann-thread-7"}
 
 
 def test_a_branch_belongs_to_whoever_made_it_and_not_to_its_parent(ctx, terminal, monkeypatch):
     place = {"source": "telegram", "user_id": "bob", "chat_id": "dm-bob", "chat_type": "dm"}
     ctx.db.add("branch", parent_session_id="terminal", **place)
     monkeypatch.setenv("HERMES_SESSION_ID", "branch")
-    assert listed(terminal.run(SCRIBE, "list", "--json").out) == {"bob-dm"}
+    assert listed(terminal.run(SAMPLE, "list", "--json").out) == {"bob-dm", "branch"}
+
+
+@pytest.mark.parametrize("session_id", ["not-stored-yet", ""])
+@pytest.mark.parametrize(
+    ("platform", "visible"),
+    [("telegram", set()), ("api_server", set()), ("", set(SESSIONS)), ("local", set(SESSIONS))],
+    ids=["chat", "API", "none", "local"],
+)
+def test_with_no_session_stored_the_platform_says_whether_the_owner_calls(
+    ctx, terminal, monkeypatch, session_id, platform, visible
+):
+    monkeypatch.setenv("HERMES_SESSION_ID", session_id)
+    monkeypatch.setenv("HERMES_SESSION_PLATFORM", platform)
+    assert listed(terminal.run(SAMPLE, "list", "--json").out) == visible
+
+
+def test_a_damaged_history_gives_a_chat_none_of_the_owners_powers(db, terminal, monkeypatch):
+    db.path.write_bytes(b"not a database" * 100)
+    monkeypatch.setenv("HERMES_SESSION_ID", "ann-dm")
+    monkeypatch.setenv("HERMES_SESSION_PLATFORM", "telegram")
+    assert "isn't available in a chat" in terminal.error(SAMPLE, "uninstall")
+    assert "state.db is damaged" in terminal.json(SAMPLE, "status")["problems"][0]
+
+
+def test_a_scheduled_job_acts_for_the_owner(ctx, terminal, monkeypatch):
+    ctx.db.add("job", source="cron")
+    monkeypatch.setenv("HERMES_SESSION_ID", "job")
+    assert listed(terminal.run(SAMPLE, "list", "--json").out) == set(SESSIONS)

@@ -3,7 +3,7 @@ import string
 
 import pytest
 
-from hermes_common.redact import MASK, has_private_key, redact, scrub
+from hermes_common.base.redact import MASK, has_private_key, redact, scrub
 from tests.support.secrets import made_up, private_key
 
 HEX = "0123456789abcdef"

@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from hermes_common.text import table
+from hermes_common.base.text import table
 
 from . import quality_model, quality_packets, quality_secrets, quality_titles
 from .quality_data import scratch

@@ -8,7 +8,7 @@ import runpy
 from types import SimpleNamespace
 from unittest import mock
 
-from hermes_common import store
+from hermes_common.base import store
 
 LANGUAGES = {"en": "English", "zh": "Chinese", "ja": "Japanese"}
 

@@ -5,10 +5,11 @@ import sys
 import urllib.request
 from dataclasses import dataclass, field
 
-from hermes_common.text import table
+from hermes_common.base.text import table
 from session_scribe.titles.reply import clean
-from tests.support.hermes import SCRIBE, VERSION, Hermes, run
+from tests.support.hermes import VERSION, Hermes, run
 from tests.support.model_server import ModelServer
+from tests.support.plugins import SCRIBE
 
 from .quality_data import conversations, script, write_conversations
 from .quality_titles import by_id, first, greeted

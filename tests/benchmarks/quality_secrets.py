@@ -1,6 +1,6 @@
 """Redaction, on the data folder's secret shapes and harmless look-alikes."""
 
-from hermes_common.redact import scrub
+from hermes_common.base.redact import scrub
 
 from .quality_data import figure, script
 

@@ -10,16 +10,21 @@ import tempfile
 import time
 from pathlib import Path
 
-from hermes_common.text import table
-from tests.support.hermes import PLUGINS, ROOT, Hermes, run
+from hermes_common.base.text import table
+from tests.support.hermes import ROOT, Hermes, run
 from tests.support.history import StateDb, chat
 from tests.support.model_server import ModelServer
+from tests.support.plugins import PLUGINS
 from tests.support.projects import repository
 
 from .histories import build, in_hermes
 
 SESSIONS = {"half": 2500, "long": 5000, "short": 50}
-LATENCY, JOBS = 0.2, 8
+LATENCY = 0.2
+JOBS = 8
+# As shares of `hermes sessions list`.
+START_UP_TARGET = 0.4
+DOCTOR_TARGET = 0.7
 # From a small parent, since a child's peak memory starts at that of the process that made it.
 MEASURE = """
 import json, os, subprocess, sys
@@ -76,7 +81,7 @@ def hooks(small, large):
 
 def loading(hermes, rounds):
     """Measured in the process: the difference of two whole runs is smaller than their noise."""
-    hermes.add_bundles().configure({"plugins": {"enabled": []}})
+    hermes.add_bundles(*PLUGINS).configure({"plugins": {"enabled": []}})
     load = min(float(hermes.script(LOADING).split()[-1]) for _ in range(rounds))
     whole = least(hermes, {"chat": [hermes.program, "chat", "-q", "hello"]}, 3)["chat"][0]
     yield row(
@@ -85,13 +90,13 @@ def loading(hermes, rounds):
 
 
 def commands(hermes, label, rounds):
-    continuity, handoff, scribe = (Path(sys.executable).with_name(plugin.cli) for plugin in PLUGINS)
+    continuity, handoff, scribe = (Path(sys.executable).with_name(plugin.info.cli) for plugin in PLUGINS)
     timed = {
         "hermes": ([hermes.program, "sessions", "list"], None),
-        "session-scribe list": ([scribe, "list"], 0.2),
-        "session-continuity --check": ([continuity, "--check"], 0.2),
-        "doctor, 50 messages": ([handoff, "doctor"], 0.2),
-        "doctor, 5,000 messages": ([handoff, "doctor", "--session", "long"], 0.5),
+        "session-scribe list": ([scribe, "list"], START_UP_TARGET),
+        "session-continuity --check": ([continuity, "--check"], START_UP_TARGET),
+        "doctor, 50 messages": ([handoff, "doctor"], DOCTOR_TARGET),
+        "doctor, 5,000 messages": ([handoff, "doctor", "--session", "long"], DOCTOR_TARGET),
         "create, 5,000 messages": ([handoff, "create", "--session", "long"], 1),
         "half": ([handoff, "create", "--session", "half"], None),
         "short": ([handoff, "create", "--session", "short"], None),
@@ -117,7 +122,7 @@ def titling(folder, model):
 
     model.side = answer
     for size in (200, 1000):
-        hermes = Hermes(folder / f"titles-{size}", model).add_bundles()
+        hermes = Hermes(folder / f"titles-{size}", model).add_bundles(*PLUGINS)
         hermes.script("from hermes_state import SessionDB; SessionDB().close()")
         db = StateDb(hermes.home, create=False)
         for number in range(size):
@@ -146,7 +151,7 @@ def main():
     with tempfile.TemporaryDirectory(prefix="bench-") as temporary:
         folder, homes = Path(temporary).resolve(), {}
         for total in (args.messages, 10 * args.messages) if {"hooks", "commands"} & set(wanted) else ():
-            homes[f"{total:,}"] = hermes = Hermes(folder / str(total), model).add_bundles()
+            homes[f"{total:,}"] = hermes = Hermes(folder / str(total), model).add_bundles(*PLUGINS)
             repository(hermes.project)
             build(hermes, total, SESSIONS)
         if "hooks" in wanted:

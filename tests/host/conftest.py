@@ -1,8 +1,20 @@
+from pathlib import Path
+
 import pytest
 
 from tests.support.gateway import Gateway
 from tests.support.hermes import Hermes
 from tests.support.model_server import ModelServer
+from tests.support.plugins import PLUGINS
+
+
+@pytest.hookimpl(tryfirst=True)  # before pytest-xdist and `-m` read the marks
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.is_relative_to(Path(__file__).parent):
+            item.add_marker(pytest.mark.slow)
+        if "running_gateway" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("gateway"))
 
 
 @pytest.fixture
@@ -16,7 +28,7 @@ def hermes(tmp_path):
 @pytest.fixture(scope="session")
 def running_gateway(tmp_path_factory):
     model = ModelServer()
-    hermes = Hermes(tmp_path_factory.mktemp("gateway"), model).add_bundles()
+    hermes = Hermes(tmp_path_factory.mktemp("gateway"), model).add_bundles(*PLUGINS)
     with Gateway(hermes) as gateway:
         yield gateway
     model.close()

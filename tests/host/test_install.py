@@ -7,14 +7,13 @@ import sys
 import pytest
 import yaml
 
-from tests.support.hermes import BIN, CONTINUITY, PLUGINS, ROOT, SCRIBE, copy_of_checkout, run, uv
+from tests.support.hermes import BIN, ROOT, copy_of_checkout, run, uv
+from tests.support.plugins import CONTINUITY, PLUGINS, SCRIBE, each_plugin
 from tests.support.projects import repository
-
-each_plugin = pytest.mark.parametrize("plugin", PLUGINS, ids=lambda plugin: plugin.name)
 
 
 def status(hermes, plugin):
-    return json.loads(hermes.run(plugin.subcommand, "status", "--json").stdout)
+    return json.loads(hermes.run(plugin.info.subcommand, "status", "--json").stdout)
 
 
 @pytest.fixture(scope="module")
@@ -30,24 +29,31 @@ def wheels(tmp_path_factory):
 def test_a_plugin_works_alone_once_its_installer_is_deleted(hermes, wheels, tmp_path, plugin):
     venv = tmp_path / "installer"
     uv("venv", "--python", sys.executable, venv)
-    uv("pip", "install", "--python", venv / BIN / "python", wheels["hermes_common"], wheels[plugin.package])
-    module = run([venv / BIN / "python", "-m", plugin.package, "--version"], env=hermes.env)
-    assert module.stdout == f"{plugin.name} {plugin.version}\n"
-    run([venv / BIN / plugin.cli, "install"], env=hermes.env)
+    uv(
+        "pip",
+        "install",
+        "--python",
+        venv / BIN / "python",
+        wheels["hermes_common"],
+        wheels[plugin.info.folder.name],
+    )
+    module = run([venv / BIN / "python", "-m", plugin.info.folder.name, "--version"], env=hermes.env)
+    assert module.stdout == f"{plugin.info.name} {plugin.info.version}\n"
+    run([venv / BIN / plugin.info.cli, "install"], env=hermes.env)
     shutil.rmtree(venv)
 
     hermes.chat("Sort the seed catalogue")
     found = status(hermes, plugin)
-    assert found["plugin_path"] == str(hermes.home / "plugins" / plugin.name)
+    assert found["plugin_path"] == str(hermes.home / "plugins" / plugin.info.name)
     assert found["last_hook_at"] and not found["last_error"]
 
 
 def test_uvx_from_a_git_url(hermes, tmp_path):
     origin = repository(copy_of_checkout(tmp_path / "origin"))
-    source = f"git+{origin.as_uri()}#subdirectory=packages/{SCRIBE.name}"
+    source = f"git+{origin.as_uri()}#subdirectory=packages/{SCRIBE.info.name}"
     scratch = {name: value for name, value in hermes.env.items() if name != "PATH"}
     scratch["UV_CACHE_DIR"] = uv("cache", "dir").stdout.strip()
-    command = (SCRIBE.cli, "install", "--hermes", hermes.program)
+    command = (SCRIBE.info.cli, "install", "--hermes", hermes.program)
     uv("tool", "run", "--python", sys.executable, "--from", source, *command, env=scratch, cwd=tmp_path)
     assert status(hermes, SCRIBE)["enabled"]
 
@@ -56,11 +62,11 @@ def test_the_entry_points(hermes, wheels, tmp_path):
     site = tmp_path / "site"
     uv("pip", "install", "--python", hermes.python, "--no-deps", "--target", site, *wheels.values())
     hermes.env["PYTHONPATH"] = str(site)
-    hermes.configure({"plugins": {"enabled": [plugin.name for plugin in PLUGINS]}})
+    hermes.configure({"plugins": {"enabled": [plugin.info.name for plugin in PLUGINS]}})
     session = hermes.chat("Sort the seed catalogue")
     assert "[SESSION CONTINUITY: FRESH]" in hermes.model.sent_with("Sort") and hermes.title(session)
     for plugin in PLUGINS:
-        assert status(hermes, plugin)["plugin_path"] == str(site / plugin.package)
+        assert status(hermes, plugin)["plugin_path"] == str(site / plugin.info.folder.name)
 
 
 def test_hermes_plugins_install_takes_the_bundles(hermes, tmp_path):
@@ -68,33 +74,36 @@ def test_hermes_plugins_install_takes_the_bundles(hermes, tmp_path):
     run([sys.executable, "-m", "nox", "-s", "bundle", "--", branch], cwd=ROOT)
     repository(branch)
     for plugin in PLUGINS:
-        hermes.run("plugins", "install", f"{branch.as_uri()}#{plugin.name}", "--enable")
-        assert status(hermes, plugin)["plugin_path"] == str(hermes.home / "plugins" / plugin.name)
+        hermes.run("plugins", "install", f"{branch.as_uri()}#{plugin.info.name}", "--enable")
+        assert status(hermes, plugin)["plugin_path"] == str(hermes.home / "plugins" / plugin.info.name)
 
 
 def test_install_upgrade_and_uninstall_in_the_active_profile(hermes):
     profile = hermes.home / "profiles" / "work"
     hermes.prepare(profile)
     (hermes.home / "active_profile").write_text("work\n")
-    folder = profile / "plugins" / CONTINUITY.name
+    folder = profile / "plugins" / CONTINUITY.info.name
 
-    first = hermes.cli(CONTINUITY.cli, "install")
+    first = hermes.cli(CONTINUITY.info.cli, "install")
     (copy,) = profile.glob("config.yaml.*")
     assert str(copy) in first.stderr and copy.read_text().startswith("# My own comment")
-    assert not (hermes.home / "plugins" / CONTINUITY.name).exists()
+    assert not (hermes.home / "plugins" / CONTINUITY.info.name).exists()
 
-    hermes.cli(CONTINUITY.cli, "--record")
-    (folder / "bundle.json").write_text(json.dumps({"name": CONTINUITY.name, "version": "0.0.1"}))
+    hermes.cli(CONTINUITY.info.cli, "--record")
+    (folder / "bundle.json").write_text(json.dumps({"name": CONTINUITY.info.name, "version": "0.0.1"}))
     (folder / "__init__.py").write_text("raise ImportError('an old release')\n")
-    assert "Upgraded session-continuity 0.0.1" in hermes.cli(CONTINUITY.cli, "install").stdout
+    assert "Upgraded session-continuity 0.0.1" in hermes.cli(CONTINUITY.info.cli, "install").stdout
     assert json.loads(hermes.run("continuity", "--check", "--json").stdout)["status_label"] == "continuous"
 
     hermes.run("continuity", "uninstall")
-    assert not folder.exists() and not (profile / "skills" / CONTINUITY.name).exists()
-    assert CONTINUITY.name not in yaml.safe_load((profile / "config.yaml").read_text())["plugins"].get(
+    assert not folder.exists() and not (profile / "skills" / CONTINUITY.info.name).exists()
+    assert CONTINUITY.info.name not in yaml.safe_load((profile / "config.yaml").read_text())["plugins"].get(
         "enabled", []
     )
-    assert json.loads(hermes.cli(CONTINUITY.cli, "--check", "--json").stdout)["status_label"] == "continuous"
+    assert (
+        json.loads(hermes.cli(CONTINUITY.info.cli, "--check", "--json").stdout)["status_label"]
+        == "continuous"
+    )
 
 
 def test_the_skills_pass_hermes_scanner_and_are_listed(hermes):
@@ -103,16 +112,16 @@ def test_the_skills_pass_hermes_scanner_and_are_listed(hermes):
         "result = scan_skill(pathlib.Path(sys.argv[1]), source='community')\n"
         "print(result.verdict, should_allow_install(result)[0], result.findings)"
     )
-    hermes.add_bundles()
+    hermes.add_bundles(*PLUGINS)
     for plugin in PLUGINS:
-        assert hermes.script(scan, plugin.folder / "skills" / plugin.name).startswith("safe True")
-        hermes.cli(plugin.cli, "install")
+        assert hermes.script(scan, plugin.info.folder / "skills" / plugin.info.name).startswith("safe True")
+        hermes.cli(plugin.info.cli, "install")
     listed = hermes.run("skills", "list", env=hermes.env | {"COLUMNS": "200"}).stdout
-    assert all(plugin.name in listed for plugin in PLUGINS)
+    assert all(plugin.info.name in listed for plugin in PLUGINS)
 
 
 def test_hermes_accepts_every_hook_and_tool_that_a_manifest_names(hermes):
-    hermes.add_bundles()
+    hermes.add_bundles(*PLUGINS)
     code = (
         "import json; from hermes_cli import plugins; plugins.discover_plugins()\n"
         "loaded = plugins.get_plugin_manager()._plugins\n"
@@ -121,4 +130,5 @@ def test_hermes_accepts_every_hook_and_tool_that_a_manifest_names(hermes):
     )
     loaded = json.loads(hermes.script(code))
     for plugin in PLUGINS:
-        assert loaded[plugin.name] == [sorted(plugin.hooks), sorted(plugin.tools), [plugin.slash]]
+        tools = sorted(tool.name for tool in plugin.tools)
+        assert loaded[plugin.info.name] == [sorted(plugin.hooks), tools, [plugin.info.slash]]

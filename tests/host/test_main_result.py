@@ -3,14 +3,14 @@
 import json
 from pathlib import Path
 
-from tests.support.hermes import PLUGINS
+from tests.support.plugins import PLUGINS
 from tests.support.projects import REQUEST, TITLE, git, session_from_eight_hours_ago
 
 
 def test_resuming_after_eight_hours(hermes):
     session = session_from_eight_hours_ago(hermes)
     for plugin in PLUGINS:
-        hermes.cli(plugin.cli, "install")
+        hermes.cli(plugin.info.cli, "install")
 
     hermes.chat("Where were we?", resume=session)
 
@@ -37,6 +37,6 @@ def test_resuming_after_eight_hours(hermes):
     hermes.chat("Carry on")
     assert packet["resume_prompt"] in hermes.model.sent_with("Carry on")
     for plugin in PLUGINS:
-        status = json.loads(hermes.run(plugin.subcommand, "status", "--json").stdout)
+        status = json.loads(hermes.run(plugin.info.subcommand, "status", "--json").stdout)
         assert status["enabled"] and status["last_hook_at"]
         assert (status["last_error"], status["problems"]) == (None, [])

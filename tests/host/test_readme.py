@@ -7,8 +7,9 @@ import sys
 import pytest
 import yaml
 
-from hermes_common.config import parse, values
-from tests.support.hermes import PLUGINS, ROOT, copy_of_checkout, run, uv
+from hermes_common.profile.config import read_settings
+from tests.support.hermes import ROOT, copy_of_checkout, run, uv
+from tests.support.plugins import PLUGINS
 
 
 def blocks(path, language):
@@ -30,14 +31,14 @@ def test_the_install_commands(hermes, clone):
     installs = [words for words in commands() if words[0] == "uvx"]
     env = hermes.env | {"UV_CACHE_DIR": uv("cache", "dir").stdout.strip(), "UV_PYTHON": sys.executable}
     for words, plugin in zip(installs, PLUGINS, strict=True):
-        assert shlex.join(words) in (ROOT / "packages" / plugin.name / "README.md").read_text(
+        assert shlex.join(words) in (ROOT / "packages" / plugin.info.name / "README.md").read_text(
             encoding="utf-8"
         )
         assert "Hermes loads it" in uv("tool", "run", *words[1:], cwd=clone, env=env).stdout
 
 
 def test_the_demo_and_the_test_command(hermes, clone):
-    demo, tests = (words[1:] for words in commands() if words[0] == "uv")
+    demo, quick, tests = (words[1:] for words in commands() if words[0] == "uv")
     env = {"HERMES_BIN": str(hermes.program), "UV_PYTHON": sys.executable}
     shown = uv(*demo, cwd=clone, env=env).stdout
     for part in (
@@ -47,14 +48,16 @@ def test_the_demo_and_the_test_command(hermes, clone):
         "# Verified Gates",
     ):
         assert part in shown
+    collected = uv(*quick, "--collect-only", "-q", cwd=clone, env=env).stdout
+    assert "test_redact.py" in collected and "tests/host" not in collected
     assert "test_readme.py" in uv(*tests, "--collect-only", "-q", cwd=clone, env=env).stdout
 
 
-@pytest.mark.parametrize("plugin", PLUGINS, ids=lambda plugin: plugin.name)
+@pytest.mark.parametrize("plugin", PLUGINS, ids=lambda plugin: plugin.info.name)
 def test_a_plugins_examples_run_and_its_settings_are_the_defaults(hermes, plugin):
-    readme = ROOT / "packages" / plugin.name / "README.md"
+    readme = ROOT / "packages" / plugin.info.name / "README.md"
     for code in blocks(readme, "python"):
         assert run([sys.executable, "-c", code], env=hermes.env).stdout
     (config,) = map(yaml.safe_load, blocks(readme, "yaml"))
-    settings, problems = parse(plugin.settings, config, [plugin.section])
-    assert (values(settings), problems) == (values(plugin.settings()), [])
+    settings, problems = read_settings(plugin.info.settings, config, [plugin.info.section])
+    assert (settings, problems) == (plugin.info.settings(), [])

@@ -2,7 +2,8 @@
 
 import json
 
-from hermes_common.history.database import MESSAGE_COLUMNS, SESSION_COLUMNS, History
+from hermes_common.sources.hermes.database import MESSAGE_COLUMNS, SESSION_COLUMNS
+from hermes_common.sources.hermes.history import History
 from tests.support.history import StateDb
 from tests.support.projects import REQUEST, invoice_project
 

@@ -11,13 +11,16 @@ import pytest
 
 from tests.support.gateway import Gateway
 from tests.support.hermes import wait_for
+from tests.support.plugins import PLUGINS
 
 PEOPLE = 4
 
 
 def test_d2_d4_no_turn_is_lost_and_nothing_piles_up(hermes, pytestconfig):
     rounds = pytestconfig.getoption("turns") // PEOPLE
-    hermes.add_bundles().configure({"memory": {"nudge_interval": 0}, "scribe": {"improve_titles": True}})
+    hermes.add_bundles(*PLUGINS).configure(
+        {"memory": {"nudge_interval": 0}, "scribe": {"improve_titles": True}}
+    )
     stop, samples = threading.Event(), []
 
     def meddle(sessions):
@@ -104,7 +107,7 @@ print(json.dumps({"opened": opened, "inodes": len(set(inodes)), "untouched": unt
 
 
 def test_d1_the_host_keeps_its_locks_and_only_titles_change(hermes):
-    found = json.loads(hermes.add_bundles().script(HOLDER).splitlines()[-1])
+    found = json.loads(hermes.add_bundles(*PLUGINS).script(HOLDER).splitlines()[-1])
     assert found == {"opened": [], "inodes": 1, "untouched": [True] * 3}
     assert hermes.sql("SELECT COUNT(*) FROM messages") == [(6,)] and hermes.title("s")
 

@@ -4,6 +4,7 @@ import json
 import threading
 
 from tests.support.hermes import wait_for
+from tests.support.plugins import PLUGINS
 from tests.support.projects import commit, repository
 from tests.support.screens import Cli, Tui
 
@@ -16,7 +17,7 @@ def advise_at_once(hermes):
 
 
 def test_the_streaming_cli_shows_a_notice_and_hands_off_with_two_commands(hermes):
-    repository(hermes.add_bundles().project)
+    repository(hermes.add_bundles(*PLUGINS).project)
     advise_at_once(hermes)
     hermes.configure({"display": {"streaming": True}, "scribe": {"auto_report": True}})
     hermes.model.side = lambda prompt: 529 if "<transcript>" in prompt else "Bird survey plan"
@@ -41,7 +42,7 @@ def test_the_streaming_cli_shows_a_notice_and_hands_off_with_two_commands(hermes
 
 
 def test_with_streaming_off_the_notice_follows_the_reply_too(hermes):
-    advise_at_once(hermes.add_bundles())
+    advise_at_once(hermes.add_bundles(*PLUGINS))
     hermes.configure({"display": {"streaming": False}})
     with Cli(hermes) as cli:
         shown = cli.type("Plan the bird survey", until=NOTICE)
@@ -49,7 +50,7 @@ def test_with_streaming_off_the_notice_follows_the_reply_too(hermes):
 
 
 def test_the_tui_shows_a_notice_once_and_takes_commands(hermes):
-    advise_at_once(hermes.add_bundles())
+    advise_at_once(hermes.add_bundles(*PLUGINS))
     with Tui(hermes) as tui:
         assert NOTICE in tui.say("Plan the bird survey")
         assert NOTICE not in tui.say("Add the marsh")
@@ -60,7 +61,7 @@ def test_the_tui_shows_a_notice_once_and_takes_commands(hermes):
 
 
 def test_scripted_output_is_clean_and_still_titled(hermes):
-    advise_at_once(hermes.add_bundles())
+    advise_at_once(hermes.add_bundles(*PLUGINS))
     release = threading.Event()
     hermes.model.side = lambda prompt: release.wait(100) and "Too late"
     assert hermes.run("-z", "Restore the NAS backup").stdout.strip() == "Done."
@@ -78,12 +79,12 @@ def test_scripted_output_is_clean_and_still_titled(hermes):
 
 
 def test_the_title_comes_from_the_sessions_own_model(hermes):
-    hermes.add_bundles().run("chat", "-Q", "-m", "chosen-today", "-q", "Repot the lemon tree")
+    hermes.add_bundles(*PLUGINS).run("chat", "-Q", "-m", "chosen-today", "-q", "Repot the lemon tree")
     assert {call["model"] for call in hermes.model.side_calls("<conversation>")} == {"chosen-today"}
 
 
 def test_c4_c5_the_note_says_what_changed_and_what_is_stale(hermes):
-    repository(hermes.add_bundles().project, {"plan.md": "one\n", "old.md": "old\n"})
+    repository(hermes.add_bundles(*PLUGINS).project, {"plan.md": "one\n", "old.md": "old\n"})
     hermes.configure({"timezone": "Asia/Kolkata"})
     hermes.model.scripts["Read the plan"] = [
         ("read_file", {"path": "plan.md"}),
@@ -110,7 +111,7 @@ def test_c4_c5_the_note_says_what_changed_and_what_is_stale(hermes):
 
 
 def test_cron_gets_the_time_and_is_no_activity(hermes):
-    advise_at_once(hermes.add_bundles())
+    advise_at_once(hermes.add_bundles(*PLUGINS))
     hermes.run("cron", "create", "every 1h", "Water the plants", "--name", "plants")
     hermes.run("cron", "run", "plants")
     hermes.run("cron", "tick")
@@ -125,7 +126,7 @@ def test_a_standalone_command_reaches_the_model_through_hermes(hermes):
     session = hermes.chat("hello")
     hermes.chat("Restore the NAS backup", resume=session)
     hermes.sql("UPDATE sessions SET title = NULL")
-    hermes.add_bundles().model.side = lambda prompt: "NAS restore"
+    hermes.add_bundles(*PLUGINS).model.side = lambda prompt: "NAS restore"
     assert "NAS restore" in hermes.cli("session-scribe", "retitle", "--scan").stdout
     assert hermes.title(session) == "NAS restore"
     wrong = hermes.run("scribe", "list", "many", check=False)

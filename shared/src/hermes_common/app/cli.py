@@ -12,6 +12,7 @@ from ..commands.command import NeedsModel, Place, Plugin
 from ..commands.dispatch import Dispatcher
 from ..conversation.caller import Caller
 from ..conversation.completer import Completer
+from ..conversation.messages import LOCAL_SOURCES
 from ..hermes.program import HermesProgram
 from ..hermes.runtime import active_profile
 from ..profile.profile import PluginInfo
@@ -37,16 +38,28 @@ def _run(plugin: Plugin[S], words: Sequence[str], model: Completer | None) -> in
 
 def _caller(plugin: PluginInfo[S]) -> Caller:
     """When the agent runs us through its terminal tool, we act for the person that it is talking to."""
-    session_id = os.environ.get("HERMES_SESSION_ID")
+    session_id = os.environ.get("HERMES_SESSION_ID", "")
+    caller = _stored_caller(plugin, session_id) or _caller_by_platform(session_id)
+    # A scheduled job is the profile's own.
+    return Caller() if caller.platform == "cron" else caller
+
+
+def _stored_caller(plugin: PluginInfo[S], session_id: str) -> Caller | None:
     if not session_id:
-        return Caller()
+        return None
     try:
         with active_profile(plugin).history() as history:
-            caller = caller_of(history, session_id)
+            return caller_of(history, session_id)
     except UserError:  # a command that needs the history will say what is wrong with it
+        return None
+
+
+def _caller_by_platform(session_id: str) -> Caller:
+    """Someone in a chat stays unidentified, since Hermes' other session variables can name another user."""
+    platform = os.environ.get("HERMES_SESSION_PLATFORM", "")
+    if not platform or platform in LOCAL_SOURCES:
         return Caller()
-    # A scheduled job is the profile's own.
-    return caller if caller and caller.platform != "cron" else Caller()
+    return Caller(platform, private=False, session_id=session_id)
 
 
 def _hand_over(dispatcher: Dispatcher[S], words: Sequence[str]) -> int:

@@ -2,14 +2,21 @@ from pathlib import PurePath
 
 import pytest
 
-from hermes_common.history.rows import messages_from
-from hermes_common.toollog.files import file_uses
-from hermes_common.toollog.steps import read_result, read_steps
+from hermes_common.conversation.file_uses import file_uses
+from hermes_common.conversation.messages import Session
+from hermes_common.sources.hermes.assembly import assemble
+from hermes_common.sources.hermes.rows import rows_from
+from hermes_common.sources.hermes.tools import read_result
 from tests.support.history import flat, shell, tool
 
 
+def steps_in(rows):
+    read = [row for number, stored in enumerate(flat(rows), 1) for row in rows_from(stored, number)]
+    return assemble(Session("s", cwd="/p"), read).steps
+
+
 def uses(*rows):
-    steps = read_steps([message for row in flat(rows) for message in messages_from(row)], "/p")
+    steps = steps_in(rows)
     return [(PurePath(use.path).as_posix(), use.action) for step in steps for use in file_uses(step)]
 
 
@@ -70,5 +77,4 @@ def test_a_call_id_that_is_reused_joins_the_right_result():
             call["tool_calls"].replace(result["tool_call_id"], "0"),
             "0",
         )
-    steps = read_steps([message for row in rows for message in messages_from(row)])
-    assert [step.exit_code for step in steps] == [1, 0]
+    assert [step.deed.exit_code for step in steps_in(rows)] == [1, 0]

@@ -9,14 +9,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from hermes_common import profile, store
-from hermes_common.store import Store
+from hermes_common.base import store
 from tests.support.context import Context
-from tests.support.hermes import CONTINUITY, PLUGINS, SCRIBE
 from tests.support.history import StateDb, chat
+from tests.support.plugins import CONTINUITY, SCRIBE, each_plugin
 from tests.support.terminal import Model
-
-each_plugin = pytest.mark.parametrize("plugin", PLUGINS, ids=lambda plugin: plugin.name)
 
 
 def fire_a_turn(plugin, db, expected_error=None):
@@ -41,13 +38,13 @@ def cause(terminal, plugin):
 
 
 def own_database(home, plugin):
-    (home / "plugin-data" / plugin.name).mkdir(parents=True)
-    return home / "plugin-data" / plugin.name / "data.db"
+    (home / "plugin-data" / plugin.info.name).mkdir(parents=True)
+    return home / "plugin-data" / plugin.info.name / "data.db"
 
 
 @each_plugin
 def test_a_locked_state_db(db, terminal, plugin, monkeypatch):
-    monkeypatch.setattr("hermes_common.host.wiring.HOOK_PATIENCE", 0.01)
+    monkeypatch.setattr("hermes_common.app.host.HOOK_PATIENCE", 0.01)
     db.add("s", chat("Fix the build"))
     with closing(sqlite3.connect(db.path, isolation_level=None)) as holder:
         holder.execute("BEGIN EXCLUSIVE")
@@ -110,17 +107,6 @@ def test_a_disk_that_takes_no_writes(db, terminal, monkeypatch, plugin, fault):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
     fire_a_turn(plugin, db)
     assert f"is {fault}" in cause(terminal, plugin)
-
-
-def test_a_failed_migration_stays_pending_and_keeps_the_data(home):
-    first = ("CREATE TABLE a (x)", "INSERT INTO a VALUES (1)")
-    with (
-        pytest.raises(profile.UserError),
-        Store(home / "d.db", (first, ("DROP TABLE a", "NONSENSE")), 1).write(),
-    ):
-        pass
-    with Store(home / "d.db", (first, ("ALTER TABLE a ADD y",)), 1).read() as db:
-        assert tuple(db.execute("SELECT x, y FROM a").fetchone()) == (1, None)
 
 
 def test_a_database_that_is_moved_aside_starts_afresh(db, home, terminal):

@@ -7,16 +7,20 @@ import subprocess
 import sys
 from itertools import count
 
-from hermes_common import store
-from hermes_common.install.bundle import bundle_files
-from hermes_common.install.installer import write_files
-from tests.support.hermes import CONTINUATION, SCRIBE
+import pytest
+
+from hermes_common.app.bundle import bundle_files
+from hermes_common.app.installer import write_files
+from hermes_common.base import store
 from tests.support.history import chat
+from tests.support.plugins import CONTINUATION, SCRIBE
+
+pytestmark = pytest.mark.slow
 
 # A step is a rename, a removal or an SQL statement that writes. Hermes itself is left out.
 KILLED = """
 import importlib, os, sqlite3, sys
-from hermes_common.install import installer
+from hermes_common.app import installer
 
 left, connect = int(sys.argv[1]), sqlite3.connect
 
@@ -37,7 +41,7 @@ def audit(event, arguments):
         step()
 
 sqlite3.connect, os.fsync = watched, lambda _: None
-installer._prove_loading = lambda hermes, profile: str(profile.home / "plugins" / profile.plugin.name)
+installer._prove_loading = lambda hermes, profile: str(profile.home / "plugins" / profile.plugin.info.name)
 sys.addaudithook(audit)
 sys.exit(importlib.import_module(sys.argv[2] + ".cli").main(sys.argv[3:]))
 """
@@ -49,7 +53,7 @@ def after_each_kill(folders, plugin, *words):
         shutil.copytree(folder, f"{folder}-saved")
     for step in count(1):
         done = subprocess.run(
-            [sys.executable, "-c", KILLED, str(step), plugin.package, *words], capture_output=True
+            [sys.executable, "-c", KILLED, str(step), plugin.info.folder.name, *words], capture_output=True
         )
         if done.returncode == 0:
             assert step > 3, "too few steps were seen"
@@ -105,16 +109,25 @@ def loads(folder):
 
 def test_a_first_install(home):
     (home / "config.yaml").write_text("plugins: {enabled: [session-scribe]}")
-    folder = home / "plugins" / SCRIBE.name
+    folder = home / "plugins" / SCRIBE.info.name
     for _ in after_each_kill([home], SCRIBE, "install", "--hermes", sys.executable):
         assert not folder.exists() or loads(folder)
-        again = [sys.executable, "-c", KILLED, "0", SCRIBE.package, "install", "--hermes", sys.executable]
+        again = [
+            sys.executable,
+            "-c",
+            KILLED,
+            "0",
+            SCRIBE.info.folder.name,
+            "install",
+            "--hermes",
+            sys.executable,
+        ]
         assert subprocess.run(again, capture_output=True).returncode == 0
 
 
 def test_an_upgrade(home):
     (home / "config.yaml").write_text("plugins: {enabled: [session-scribe]}")
-    folder = home / "plugins" / SCRIBE.name
+    folder = home / "plugins" / SCRIBE.info.name
     older = {name.replace("lib_", "lib_old"): data for name, data in bundle_files(SCRIBE).items()}
     write_files(folder, older | {"__init__.py": older["__init__.py"].replace(b"lib_", b"lib_old")})
     for _ in after_each_kill([home], SCRIBE, "install", "--hermes", sys.executable):

@@ -4,28 +4,31 @@ import sqlite3
 from contextlib import closing
 
 import psutil
+import pytest
 
-from hermes_common.history.database import History
+from hermes_common.sources.hermes.database import Database
 from tests.support.context import Context
-from tests.support.hermes import PLUGINS
 from tests.support.history import chat
+from tests.support.plugins import PLUGINS
 from tests.support.terminal import Model
+
+pytestmark = pytest.mark.slow
 
 
 def test_d6_a_quiet_turn_does_the_same_work_in_a_far_larger_history(db, monkeypatch):
     db.add("s", chat("Restore the NAS backup"))
     contexts = [Context(plugin, db, Model("NAS backup restore"), interactive=True) for plugin in PLUGINS]
-    work, query = [], History.query
+    work, query = [], Database.query
 
-    def counted(history, *arguments):
-        list(query(history, "SELECT 1"))  # connects
-        history._db.set_progress_handler(lambda: work.append(1), 10)
-        return query(history, *arguments)
+    def counted(database, *arguments):
+        list(query(database, "SELECT 1"))  # connects
+        database._db.set_progress_handler(lambda: work.append(1), 10)
+        return query(database, *arguments)
 
     def cost():
         work.clear()
         with monkeypatch.context() as patch:
-            patch.setattr(History, "query", counted)
+            patch.setattr(Database, "query", counted)
             for ctx in contexts:
                 ctx.turn("s", "More")
         return len(work)

@@ -1,0 +1,73 @@
+from dataclasses import dataclass
+
+import pytest
+
+from hermes_common.base.errors import UserError
+from hermes_common.base.store import Store
+
+FIRST = ("CREATE TABLE books (id INTEGER PRIMARY KEY, title TEXT UNIQUE, lent INTEGER, reader TEXT)",)
+
+
+@dataclass(frozen=True)
+class Book:
+    """Its fields are in another order than the columns, and leave one out."""
+
+    reader: str | None = None
+    lent: bool = False
+    title: str = ""
+
+
+@pytest.fixture
+def store(home):
+    return Store(home / "data.db", (FIRST,), 1)
+
+
+def test_a_record_comes_back_as_it_went_in(store):
+    books = [Book("Ann", True, "'); DROP TABLE books; --"), Book(title="红楼梦")]
+    assert [store.insert("books", book) for book in books] == [1, 2]
+    assert store.select(Book, "books", order="id") == books
+    assert store.select(Book, "books", order="id")[0].lent is True
+
+
+def test_selecting_some_in_order(store):
+    for title in "bdac":
+        store.insert("books", Book(title=title))
+    found = store.select(Book, "books", where="title < ?", values=["d"], order="title DESC", limit=2)
+    assert [book.title for book in found] == ["c", "b"]
+
+
+def test_a_row_is_replaced_only_when_asked(store):
+    store.insert("books", Book("Ann", title="Emma"))
+    with pytest.raises(UserError):
+        store.insert("books", Book("Bob", title="Emma"))
+    store.insert("books", Book("Eve", title="Emma"), replace=True)
+    assert store.select(Book, "books") == [Book("Eve", title="Emma")]
+
+
+def test_selecting_makes_no_file(store):
+    assert store.select(Book, "books") == []
+    assert not store.path.exists()
+
+
+def test_inserts_join_the_transaction_around_them(store):
+    with pytest.raises(KeyboardInterrupt), store.write():
+        store.insert("books", Book(title="Emma"))
+        assert len(store.select(Book, "books")) == 1
+        raise KeyboardInterrupt
+    assert store.select(Book, "books") == []
+
+
+def test_a_column_added_later_breaks_neither(store):
+    store.insert("books", Book(title="Emma"))
+    newer = Store(store.path, (FIRST, ("ALTER TABLE books ADD shelf TEXT",)), 1)
+    newer.insert("books", Book(title="Kim"))
+    assert [book.title for book in newer.select(Book, "books", order="id")] == ["Emma", "Kim"]
+    with pytest.raises(UserError, match="newer release"):
+        store.select(Book, "books")
+
+
+def test_a_failed_migration_stays_pending_and_keeps_the_data(store):
+    store.insert("books", Book(title="Emma"))
+    with pytest.raises(UserError):
+        Store(store.path, (FIRST, ("DROP TABLE books", "NONSENSE")), 1).select(Book, "books")
+    assert store.select(Book, "books") == [Book(title="Emma")]
