@@ -25,6 +25,6 @@ def clock(monkeypatch):
     clock = Clock()
     clock.set("2026-03-02 09:00")
     monkeypatch.setattr(time, "time", lambda: clock.now)
-    monkeypatch.setattr("hermes_common.host.runtime.booted_at", lambda: 1.0)
+    monkeypatch.setattr("hermes_common.hermes.runtime.booted_at", lambda: 1.0)
     configure({"timezone": "UTC"})
     return clock

@@ -5,15 +5,16 @@ import sys
 from contextlib import closing
 from dataclasses import fields
 from datetime import UTC
+from pathlib import Path
 
 import pytest
 
 from session_continuity import ContinuityStatus, SessionContinuityDetector
+from session_continuity.absence.gap import Gap
+from session_continuity.absence.greeting import greeting
 from session_continuity.commands import PLUGIN
-from session_continuity.gap import Gap
-from session_continuity.greetings import greeting
+from session_continuity.locales import phrases_in
 from session_continuity.settings import Settings
-from tests.support.hermes import ROOT
 from tests.support.history import chat
 from tests.support.terminal import configure
 
@@ -58,7 +59,7 @@ def test_recording_persists_across_instances_and_prefixes_stay_apart(clock, home
     assert SessionContinuityDetector().get_last_timestamps() == (began, began + 5 * 3600)
     assert SessionContinuityDetector().check_continuity().is_continuous
     assert SessionContinuityDetector(memory_key_prefix="my_app").get_last_timestamps() == (0, 0)
-    with closing(sqlite3.connect(home / "plugin-data" / PLUGIN.name / "data.db")) as db:
+    with closing(sqlite3.connect(home / "plugin-data" / PLUGIN.info.name / "data.db")) as db:
         keys = {key for key, _, _ in db.execute("SELECT key, value, updated_at FROM hermes_agent_memory")}
     names = ("last_message_ts", "last_activity_ts", "continuity_status", "gap_hours", "start_ts")
     assert keys == {f"session_{name}" for name in names}
@@ -110,7 +111,7 @@ def test_a_greeting_fits_the_hour(clock, language):
         now = clock.set(f"2026-03-02 {hour:02}:00")
         for hours in (0.6, 4, 8, 11, 30):
             gap = Gap(now - hours * 3600, now, UTC)
-            text = greeting(gap, gap.label(Settings()), language)
+            text = greeting(gap, gap.label(Settings()), phrases_in(language))
             assert 5 <= hour < 12 or not any(word in text for word in ("prabhat", "morning", "早"))
             assert hour - hours <= 2 < 5 <= hour or not any(
                 word in text for word in ("so gaye", "slept", "睡")
@@ -131,7 +132,7 @@ def test_the_cli_flags_and_its_language(clock, terminal):
 
 @pytest.mark.parametrize("name", ["basic_usage", "custom_thresholds"])
 def test_the_examples_run(name):
-    example = ROOT / "packages" / PLUGIN.name / "examples" / f"{name}.py"
+    example = Path(__file__).parents[1] / "examples" / f"{name}.py"
     outputs = [
         subprocess.check_output([sys.executable, "-X", "utf8", example], encoding="utf-8") for _ in range(2)
     ]

@@ -166,7 +166,7 @@ def test_a_restart_is_told_unless_the_terminal_is_remote(ctx, clock, monkeypatch
     (project / "a").touch()
     ctx.turn("s", "Start", edit(project / "a"))
     (project / "a").unlink()
-    monkeypatch.setattr("hermes_common.host.runtime.booted_at", lambda: clock.now - 60)
+    monkeypatch.setattr("hermes_common.hermes.runtime.booted_at", lambda: clock.now - 60)
     clock.advance(hours=8)
     note = ctx.turn("s", "Back")
     assert "8 h earlier" in note
@@ -280,3 +280,36 @@ def test_history_draws_days_and_streaks_and_is_no_activity(ctx, clock, terminal)
     assert "Last note   [SESSION CONTINUITY: FRESH]" in terminal.run(PLUGIN).out
     assert terminal.json(PLUGIN, "--check")["is_fresh"]
     assert "from 1 to 366" in terminal.error(PLUGIN, "history", "--days", 0)
+
+
+@pytest.mark.parametrize(
+    ("work", "named"),
+    [
+        (tool("process", {"action": "poll"}), "background process status"),
+        (tool("web_search", {"query": "rail strike"}), "search rail strike"),
+        (tool("web_extract", {"urls": ["https://news.example/a"]}), "https://news.example/a"),
+        (tool("terminal", {"command": "cd app && ./serve", "background": True}), "./serve"),
+        (shell("ps aux | grep nginx"), "ps aux | grep nginx"),
+        (shell("systemctl status nginx", code=3), "systemctl status nginx"),
+        (shell("npm run dev"), "npm run dev"),
+    ],
+)
+def test_each_kind_of_look_at_a_live_thing_goes_stale(ctx, clock, work, named):
+    ctx.turn("s", "Start", work)
+    clock.advance(hours=2)
+    assert f"Stale, so check again: “{named}” at 09:00 (2 h earlier)." in ctx.turn("s", "Back")
+
+
+def test_a_refused_look_or_a_mention_of_one_does_not_go_stale(ctx, clock):
+    refused = tool("terminal", {"command": "ps aux"}, {"error": "Not allowed"})
+    ctx.turn("s", "Start", refused, shell("echo npm run dev"), shell("docker build ."))
+    clock.advance(hours=2)
+    note = ctx.turn("s", "Back")
+    assert "2 h earlier" in note
+    assert "Stale" not in note
+
+
+def test_a_chat_is_not_shown_the_note_of_another_conversation(ctx):
+    ctx.turn("lease", "Read my lease", platform="telegram", sender="1")
+    assert "SESSION CONTINUITY" in ctx.slash("check", session_id="lease", sender="1")
+    assert "Last note   none" in ctx.slash("check", session_id="public", sender="1", group="g")

@@ -1,38 +1,22 @@
 """The public Python interface."""
 
-import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 
-from hermes_common.caller import Caller
-from hermes_common.clock import hermes_zone
-from hermes_common.config import parse, read_config
-from hermes_common.errors import UserError
-from hermes_common.history.database import History
-from hermes_common.home import hermes_home
-from hermes_common.store import Store
+from hermes_common.base.errors import UserError
+from hermes_common.conversation.caller import Caller
+from hermes_common.hermes import runtime
+from hermes_common.profile.config import read_settings
+from hermes_common.profile.profile import Profile
 
-from .greetings import greeting_language
-from .memory import Memory
-from .past import last_spoke
-from .schema import MIGRATIONS, NAME
+from .absence.continuity import NEVER, ContinuityStatus
+from .api import presence
+from .info import INFO
 from .settings import Settings
-from .status import status_at
 
-_PATIENCE = 5.0
+__all__ = ["ContinuityStatus", "SessionContinuityDetector"]
 
-
-@dataclass
-class ContinuityStatus:
-    is_continuous: bool
-    is_broken: bool
-    is_fresh: bool
-    gap_hours: float
-    last_message_ts: int
-    last_activity_ts: int
-    current_ts: int
-    status_label: str
-    suggested_greeting: str
+_OWNER = Caller()
 
 
 class SessionContinuityDetector:
@@ -50,53 +34,56 @@ class SessionContinuityDetector:
         language: str = "hinglish",
     ) -> None:
         given = {
-            "gap_threshold_hours": gap_threshold_hours,
-            "fresh_threshold_hours": fresh_threshold_hours,
+            "gap_threshold_hours": _required(gap_threshold_hours),
+            "fresh_threshold_hours": _required(fresh_threshold_hours),
             "memory_key_prefix": memory_key_prefix,
             "language": language,
         }
-        # In the config an empty value means the default. Here it is a mistake.
-        settings, problems = parse(
-            Settings, {k: "None" if v is None and k.endswith("hours") else v for k, v in given.items()}, [()]
-        )
+        settings, problems = read_settings(Settings, given, places=[()])
         if problems:
             raise ValueError(" ".join(problem.message.lstrip(".") for problem in problems))
         self.gap_threshold_hours = settings.gap_threshold_hours
         self.fresh_threshold_hours = settings.fresh_threshold_hours
         self.memory_key_prefix = settings.memory_key_prefix
-        self._language = greeting_language(settings.language or "hinglish")
+        self._language = settings.language or "hinglish"
 
     def check_continuity(self) -> ContinuityStatus:
         """Classify the time since the last activity. Checking is not itself activity."""
-        now, home, timestamps = time.time(), hermes_home(), self._memory().timestamps()
-        zone = None
+        profile = self._profile()
+        last = presence.recorded(profile, _OWNER)
+        shares_plugins_clock = self.memory_key_prefix == Settings().memory_key_prefix
         with suppress(UserError):  # Hermes' own files only add detail
-            zone = hermes_zone(read_config(home))
-            if timestamps is None and self.memory_key_prefix == Settings().memory_key_prefix:
-                with History(home / "state.db", _PATIENCE) as history:
-                    began, ended = last_spoke(history, Caller())
-                timestamps = (int(began), int(ended))
-        settings = Settings(
-            gap_threshold_hours=self.gap_threshold_hours, fresh_threshold_hours=self.fresh_threshold_hours
-        )
-        status = ContinuityStatus(**status_at(now, timestamps or (0, 0), settings, zone, self._language))
-        self._memory().record_check(status.status_label, status.gap_hours, now)
-        return status
+            profile = replace(profile, config=runtime.hermes_config(profile.home))
+            if last is None and shares_plugins_clock:
+                last = presence.in_history(profile, _OWNER)
+        return presence.record_check(profile, _OWNER, last or NEVER)
 
     def record_activity(self) -> None:
-        self._memory().record_activity(time.time())
+        presence.record_activity(self._profile(), _OWNER)
 
     def record_message(self) -> None:
         """Sets both timestamps."""
-        self._memory().record_message(time.time())
+        presence.record_message(self._profile(), _OWNER)
 
     def get_last_timestamps(self) -> tuple[int, int]:
         """The last message and the last activity, as Unix times. 0 for none."""
-        return self._memory().timestamps() or (0, 0)
+        last = presence.recorded(self._profile(), _OWNER) or NEVER
+        return last.message_at, last.activity_at
 
     def reset_session(self) -> None:
-        self._memory().reset(time.time())
+        presence.reset(self._profile(), _OWNER)
 
-    def _memory(self) -> Memory:
-        path = hermes_home() / "plugin-data" / NAME / "data.db"
-        return Memory(Store(path, MIGRATIONS, _PATIENCE), self.memory_key_prefix)
+    def _profile(self) -> Profile[Settings]:
+        """With this object's settings in place of the config's."""
+        settings = Settings(
+            gap_threshold_hours=self.gap_threshold_hours,
+            fresh_threshold_hours=self.fresh_threshold_hours,
+            memory_key_prefix=self.memory_key_prefix,
+            language=self._language,
+        )
+        return Profile(INFO, runtime.hermes_home(), config={}, settings=settings)
+
+
+def _required(hours: object) -> object:
+    """In the config an empty value means the default. Here it is a mistake, so it is passed on as text."""
+    return "None" if hours is None else hours

@@ -1,12 +1,15 @@
 """What session-continuity registers with Hermes."""
 
-from typing import Any
+from hermes_common.app.front_ends import register_commands
+from hermes_common.app.host import Host
+from hermes_common.hermes.context import PluginContext
 
-from hermes_common.host.wiring import Host
-
-from . import hooks
 from .commands import PLUGIN
+from .hooks.turns import turn_ended, turn_started
+from .info import INFO
 
 
-def register(ctx: Any) -> None:
-    Host(ctx, PLUGIN).on_turn(hooks.turn_started, hooks.turn_ended)
+def register(ctx: PluginContext) -> None:
+    host = Host(ctx, INFO)
+    register_commands(host, PLUGIN)
+    host.on_turn(turn_started, turn_ended)

@@ -1,16 +1,25 @@
-"""What an absence means."""
+"""The time between two moments of activity, and what it is called."""
 
+from dataclasses import dataclass
 from datetime import timedelta, tzinfo
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from hermes_common.clock import PAUSE, local
+from hermes_common.base.clock import PAUSE, local
 
-from .settings import Settings
+from ..settings import Settings
 
-Label = Literal["continuous", "broken", "fresh"]
+GapLabel = Literal["continuous", "broken", "fresh"]
+
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+_LATEST_BEDTIME = timedelta(hours=2)  # after midnight
+_WAKING_HOURS = range(5, 13)
 
 
-class Gap(NamedTuple):
+@dataclass(frozen=True)
+class Gap:
     last: float  # 0 if there has been nothing yet
     now: float
     zone: tzinfo | None = None
@@ -20,11 +29,14 @@ class Gap(NamedTuple):
         """Never negative, even if the clock was set back."""
         return max(self.now - self.last, 0) if self.last else 0
 
-    def label(self, settings: Settings) -> Label:
-        hours = self.seconds / 3600
-        if not self.last or hours >= settings.fresh_threshold_hours:
+    @property
+    def hours(self) -> float:
+        return self.seconds / HOUR
+
+    def label(self, settings: Settings) -> GapLabel:
+        if not self.last or self.hours >= settings.fresh_threshold_hours:
             return "fresh"
-        return "broken" if hours >= settings.gap_threshold_hours else "continuous"
+        return "broken" if self.hours >= settings.gap_threshold_hours else "continuous"
 
     @property
     def new_date(self) -> bool:
@@ -40,4 +52,4 @@ class Gap(NamedTuple):
         now = local(self.now, self.zone).replace(tzinfo=None)
         left = local(self.last, self.zone).replace(tzinfo=None)
         midnight = now.replace(hour=0, minute=0, second=0, microsecond=0)
-        return bool(self.last) and left <= midnight + timedelta(hours=2) and 5 <= now.hour < 13
+        return bool(self.last) and left <= midnight + _LATEST_BEDTIME and now.hour in _WAKING_HOURS

@@ -1,7 +1,8 @@
 """The formats of session-continuity's own database, oldest first."""
 
-NAME = "session-continuity"
-MIGRATIONS = (
+from hermes_common.base.store import Migrations
+
+MIGRATIONS: Migrations = (
     (
         """CREATE TABLE hermes_agent_memory (
             key TEXT PRIMARY KEY, value TEXT NOT NULL, updated_at INTEGER NOT NULL)""",

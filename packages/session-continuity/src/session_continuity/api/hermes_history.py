@@ -1,0 +1,72 @@
+"""What Hermes' history says about a person, where our own record says nothing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from hermes_common.conversation.caller import Caller
+from hermes_common.conversation.messages import Session
+from hermes_common.conversation.turn import Turn
+from hermes_common.sources.hermes.history import History
+
+_SESSIONS_READ = 20
+_TAIL_ROWS = 300
+_COPYING_SECONDS = 2  # a new branch has been given its copies of the parent's messages by then
+
+
+@dataclass(frozen=True)
+class ExchangeTimes:
+    """Zeros where there was no exchange."""
+
+    began: float = 0.0
+    ended: float = 0.0
+
+
+def speaker(turn: Turn, session: Session | None) -> Caller:
+    """Who started the turn. `session` is None while Hermes has no row of it."""
+    if session:
+        return Caller.of(session, turn.sender_id)
+    platform = "" if turn.is_local else turn.platform
+    return Caller(platform, turn.sender_id, private=False, session_id=turn.session_id)
+
+
+def last_spoke(history: History, caller: Caller) -> ExchangeTimes:
+    """The person's last exchange, anywhere in the profile."""
+    latest = ExchangeTimes()
+    for session in islice(_recent(history, caller), _SESSIONS_READ):
+        if history.last_message_at(session.id) <= latest.ended:
+            break
+        exchange = last_exchange(history, session)
+        if exchange.ended > latest.ended:
+            latest = exchange
+    return latest
+
+
+def last_exchange(history: History, session: Session) -> ExchangeTimes:
+    """Compaction restamps rows, so a compacted session is read whole to find the originals."""
+    spans = []
+    if not history.compaction_mark(session):
+        spans = list(history.tail(session, _TAIL_ROWS).exchanges())
+    if not spans:
+        spans = list(history.conversation(session, tools=False).exchanges())
+    if not spans:
+        return ExchangeTimes()
+    began, ended = spans[-1]
+    only_copies = session.branched and began - session.started_at < _COPYING_SECONDS
+    parent = history.session(session.parent_id) if only_copies else None
+    if parent and parent.started_at < session.started_at:
+        return last_exchange(history, parent)
+    return ExchangeTimes(began, ended)
+
+
+def previous_session(history: History, caller: Caller) -> Session | None:
+    """The one before this in the same chat or thread, or in the terminal."""
+    for session in _recent(history, caller):
+        same_chat = caller.is_owner or (caller.may_see(session) and Caller.of(session).chat == caller.chat)
+        if same_chat and session.id != caller.session_id:
+            return session
+    return None
+
+
+def _recent(history: History, caller: Caller) -> Iterator[Session]:
+    return (session for session in history.recent(of=caller) if session.by_person)

@@ -1,0 +1,103 @@
+"""When a person was here: checking it, recording it, and their activity over the days."""
+
+import time
+from dataclasses import dataclass
+
+from hermes_common.base.clock import bursts
+from hermes_common.base.errors import UserError
+from hermes_common.conversation.caller import Caller
+from hermes_common.profile.profile import Profile
+
+from ..absence.activity import Activity, activity_until
+from ..absence.continuity import ContinuityStatus, LastHere, status_at
+from ..locales import phrases_in
+from ..settings import Settings
+from ..storage import active_spans, conversation_clocks
+from ..storage.person_clock import PersonClock
+from . import hermes_history
+
+MOST_DAYS = 366
+
+
+@dataclass(frozen=True, kw_only=True)
+class Presence:
+    status: ContinuityStatus
+    checked_at: float
+    last_here_at: int  # 0 for never
+    last_note: str | None
+
+
+def check(profile: Profile[Settings], caller: Caller) -> Presence:
+    """It writes nothing."""
+    now = time.time()
+    last = recorded(profile, caller) or in_history(profile, caller)
+    return Presence(
+        status=_status(profile, last, now),
+        checked_at=now,
+        last_here_at=last.latest,
+        last_note=_last_note(profile, caller) or None,
+    )
+
+
+def recorded(profile: Profile[Settings], caller: Caller) -> LastHere | None:
+    """None until our own record of the caller begins."""
+    return _clock(profile, caller).last_here()
+
+
+def in_history(profile: Profile[Settings], caller: Caller) -> LastHere:
+    with profile.history() as history:
+        exchange = hermes_history.last_spoke(history, caller)
+    return LastHere(message_at=int(exchange.began), activity_at=int(exchange.ended))
+
+
+def record_check(profile: Profile[Settings], caller: Caller, last: LastHere) -> ContinuityStatus:
+    """Classify the time since `last`, and store the label and the gap. It moves no clock."""
+    now = time.time()
+    status = _status(profile, last, now)
+    _clock(profile, caller).record_check(status.status_label, status.gap_hours, now)
+    return status
+
+
+def record_message(profile: Profile[Settings], caller: Caller) -> LastHere:
+    now = time.time()
+    _clock(profile, caller).record_message(now)
+    return LastHere(message_at=int(now), activity_at=int(now))
+
+
+def record_activity(profile: Profile[Settings], caller: Caller) -> None:
+    _clock(profile, caller).record_activity(time.time())
+
+
+def reset(profile: Profile[Settings], caller: Caller) -> None:
+    _clock(profile, caller).reset(time.time())
+
+
+def activity(profile: Profile[Settings], caller: Caller, *, days: int) -> Activity:
+    """Hermes' history stands in for the time before our own record begins."""
+    if not 1 <= days <= MOST_DAYS:
+        raise UserError(f"--days must be from 1 to {MOST_DAYS}.")
+    now = time.time()
+    spans = active_spans.of_person(profile.store, caller.person)
+    record_began = min((began for began, _ in spans), default=now)
+    with profile.history() as history:
+        earlier = [(at, at) for at in history.message_times(caller, before=record_began)]
+    return activity_until(now, bursts([*earlier, *spans]), profile.zone, days=days)
+
+
+def _status(profile: Profile[Settings], last: LastHere, now: float) -> ContinuityStatus:
+    phrases = phrases_in(profile.settings.language or profile.locale)
+    return status_at(now, last, profile.settings, profile.zone, phrases)
+
+
+def _last_note(profile: Profile[Settings], caller: Caller) -> str:
+    here = conversation_clocks.load(profile.store, caller.session_id)
+    if here and here.note:
+        return here.note
+    # In a chat, a note from anywhere else may describe a private conversation.
+    return conversation_clocks.latest_note(profile.store, caller.person) if caller.is_owner else ""
+
+
+def _clock(profile: Profile[Settings], caller: Caller) -> PersonClock:
+    if not (caller.is_owner or caller.user_id):
+        raise UserError("Hermes doesn't say who you are here. Run `hermes continuity` in a terminal.")
+    return PersonClock(profile.store, profile.settings.memory_key_prefix, caller.person)

@@ -1,0 +1,1 @@
+"""What Hermes calls as a conversation goes on."""

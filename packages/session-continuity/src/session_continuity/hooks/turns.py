@@ -1,0 +1,16 @@
+"""The start and the end of each turn."""
+
+from hermes_common.conversation.turn import Turn
+from hermes_common.hermes import runtime
+from hermes_common.profile.profile import Profile
+
+from ..api import turns
+from ..settings import Settings
+
+
+def turn_started(profile: Profile[Settings], turn: Turn) -> str | None:
+    return turns.begin(profile, turn, booted_at=runtime.booted_at).note or None
+
+
+def turn_ended(profile: Profile[Settings], turn: Turn) -> None:
+    turns.end(profile, turn)

@@ -1,0 +1,1 @@
+"""The plugin's own database: the only SQL, and the only writes."""

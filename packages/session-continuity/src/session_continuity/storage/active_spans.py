@@ -1,0 +1,44 @@
+"""When each person was active, in the `bursts` table."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from hermes_common.base.clock import PAUSE, Span, bursts
+from hermes_common.base.store import Store
+
+
+@dataclass(frozen=True)
+class _BurstRow:
+    person: str
+    session_id: str
+    began: float
+    ended: float
+
+
+def add(store: Store, *, person: str, session_id: str, began: float, ended: float) -> None:
+    """An exchange that follows another with no pause extends its row."""
+    sql = """UPDATE bursts SET ended = MAX(ended, :ended)
+        WHERE session_id = :session_id AND ended >= :earliest AND began <= :began AND person = :person"""
+    values = {
+        "person": person,
+        "session_id": session_id,
+        "began": began,
+        "ended": ended,
+        "earliest": began - PAUSE,
+    }
+    with store.write() as db:
+        extended = db.execute(sql, values).rowcount
+        if not extended:
+            store.insert("bursts", _BurstRow(person, session_id, began, max(began, ended)))
+
+
+def of_sessions(store: Store, session_ids: Iterable[str]) -> list[Span]:
+    return bursts(span for session_id in session_ids for span in _spans(store, "session_id = ?", session_id))
+
+
+def of_person(store: Store, person: str) -> list[Span]:
+    return bursts(_spans(store, "person = ?", person))
+
+
+def _spans(store: Store, where: str, value: str) -> list[Span]:
+    return [(row.began, row.ended) for row in store.select(_BurstRow, "bursts", where=where, values=[value])]

@@ -1,0 +1,43 @@
+"""When each conversation last moved, and the last note that it was given."""
+
+from dataclasses import dataclass
+
+from hermes_common.base.store import Store
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConversationClock:
+    session_id: str
+    moved_at: float
+    note: str
+    held: bool  # the note came with an image, so the model may not have seen it
+
+
+def load(store: Store, session_id: str) -> ConversationClock | None:
+    found = store.select(ConversationClock, "conversations", where="session_id = ?", values=[session_id])
+    return found[0] if found else None
+
+
+def save(store: Store, clock: ConversationClock) -> None:
+    store.insert("conversations", clock, replace=True)
+
+
+def move(store: Store, session_id: str, now: float) -> None:
+    """Its note stays as it is."""
+    sql = """INSERT INTO conversations (session_id, moved_at, note, held) VALUES (?, ?, '', 0)
+        ON CONFLICT (session_id) DO UPDATE SET moved_at = excluded.moved_at"""
+    with store.write() as db:
+        db.execute(sql, (session_id, now))
+
+
+def latest_note(store: Store, person: str) -> str:
+    """From whichever of the person's conversations has one and was active last."""
+    found = store.select(
+        ConversationClock,
+        "bursts JOIN conversations USING (session_id)",
+        where="person = ? AND note != ''",
+        values=[person],
+        order="ended DESC",
+        limit=1,
+    )
+    return found[0].note if found else ""
