@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from hermes_common.llm import ModelError
-from hermes_common.profile import Profile
+from hermes_common.conversation.completer import ModelError
+from hermes_common.hermes.runtime import active_profile
 from session_scribe.commands import PLUGIN
-from session_scribe.desk import Desk
+from session_scribe.storage.titles import TitleStore
 from session_scribe.titles.ownership import Origin
 from tests.support.history import chat, edit, user
 from tests.support.secrets import token
@@ -196,11 +196,9 @@ def test_make_writes_a_report_with_text_as_text_and_no_secret(db, terminal):
 
 def test_a_thousand_races_lose_no_persons_title(any_db):
     any_db.sql("PRAGMA journal_mode = WAL")
-    desk, start, done = (
-        Desk(Profile.active(PLUGIN)),
-        threading.Barrier(2, timeout=60),
-        threading.Barrier(2, timeout=60),
-    )
+    titles = TitleStore(active_profile(PLUGIN.info))
+    start = threading.Barrier(2, timeout=60)
+    done = threading.Barrier(2, timeout=60)
     with closing(
         sqlite3.connect(any_db.path, timeout=30, check_same_thread=False, isolation_level=None)
     ) as host:
@@ -211,7 +209,7 @@ def test_a_thousand_races_lose_no_persons_title(any_db):
             )
 
         def person():
-            source = ", title_source = 'user'" * any_db.newer
+            source = ", title_source = 'user'" if any_db.newer else ""
             for number in range(1000):
                 start.wait()
                 threading.Event().wait(number % 20 / 10_000)
@@ -223,9 +221,9 @@ def test_a_thousand_races_lose_no_persons_title(any_db):
         thread = threading.Thread(target=person, daemon=True)
         thread.start()
         for number in range(1000):
-            entry = desk.read(f"s{number}")
+            current = titles.read(f"s{number}")
             start.wait()
-            desk.write_first_free(entry, [f"Ours {number}"], Origin.MODEL)
+            titles.write_first_free(current, [f"Ours {number}"], Origin.MODEL)
             done.wait()
         thread.join()
     assert any_db.sql("SELECT COUNT(*) FROM sessions WHERE title LIKE 'Mine %'") == [(1000,)]

@@ -3,9 +3,9 @@ import time
 
 import pytest
 
-from hermes_common.llm import ModelError, model_error
-from session_scribe import live
+from hermes_common.conversation.completer import ModelError, model_error
 from session_scribe.commands import PLUGIN
+from session_scribe.hooks import live
 from tests.support.context import Context
 from tests.support.history import SUMMARY, chat, shell, user
 from tests.support.secrets import token

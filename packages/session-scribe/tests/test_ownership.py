@@ -145,6 +145,6 @@ def test_an_unknown_title_is_a_persons_once_hermes_records_sources(db, terminal)
 def test_a_title_written_just_before_a_kill_is_still_ours(db, terminal, home):
     db.add("s", NAS)
     terminal.json(PLUGIN, "retitle", "s", "--no-model")
-    with closing(sqlite3.connect(home / "plugin-data" / PLUGIN.name / "data.db")) as ledger, ledger:
+    with closing(sqlite3.connect(home / "plugin-data" / PLUGIN.info.name / "data.db")) as ledger, ledger:
         ledger.execute("UPDATE changes SET state = 'pending'")
     assert origin(terminal) == "scribe-phrase"

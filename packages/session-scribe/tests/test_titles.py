@@ -3,11 +3,12 @@ import random
 import pytest
 
 from session_scribe.settings import Settings
+from session_scribe.titles.exchanges import Exchange
+from session_scribe.titles.junk import junk_reason
 from session_scribe.titles.language import is_wrong_language
-from session_scribe.titles.phrase import phrase_title
+from session_scribe.titles.phrase import from_phrases
 from session_scribe.titles.prompt import digest, title_prompt
-from session_scribe.titles.reply import clean, junk
-from session_scribe.titles.turns import Exchange
+from session_scribe.titles.reply import clean
 
 TITLE = "Router DNS setup"
 WRAPPERS = [
@@ -42,7 +43,7 @@ def test_t7_seeded_wrappings_all_come_off():
         assert clean(rng.choice(BLOCKS).format(reply)) == TITLE
     assert clean('Based on this, a good title would be "Router DNS setup".') == TITLE
     assert clean("Thinking Process:\n1. Analyze the request") == ""
-    assert junk(clean("Here are some words:\n\n* Canon\n* Nikon\n* Sony"))
+    assert junk_reason(clean("Here are some words:\n\n* Canon\n* Nikon\n* Sony"))
     assert clean("Router DNS setup: the best resolvers and tips for a faster home network") == TITLE
     assert clean('```json\n{"title": "Router DNS setup"}\n```') == TITLE
 
@@ -67,7 +68,7 @@ def test_seeded_noise_gives_one_safe_line_or_a_rejection():
     ]
     for _ in range(2000):
         title = clean("".join(rng.choices(pieces, k=rng.randint(0, 14))))
-        assert junk(title) or (title.isprintable() and len(title) <= 100 and "```" not in title)
+        assert junk_reason(title) or (title.isprintable() and len(title) <= 100 and "```" not in title)
 
 
 @pytest.mark.parametrize(
@@ -99,7 +100,7 @@ def test_seeded_noise_gives_one_safe_line_or_a_rejection():
     ],
 )
 def test_t10_junk_is_known(title):
-    assert junk(title)
+    assert junk_reason(title)
 
 
 @pytest.mark.parametrize(
@@ -122,7 +123,7 @@ def test_t10_junk_is_known(title):
     ],
 )
 def test_t10_real_titles_pass_unchanged(title):
-    assert (clean(title), junk(title)) == (title, "")
+    assert (clean(title), junk_reason(title)) == (title, "")
 
 
 ENGLISH = "How do I adjust the gears on my bicycle? The chain slips."
@@ -191,4 +192,4 @@ def test_a_message_cannot_pose_as_the_instruction():
     ],
 )
 def test_a_no_model_title_is_a_phrase_that_the_user_wrote(said, title):
-    assert phrase_title([Exchange(text, "") for text in said]) == title
+    assert from_phrases([Exchange(text) for text in said]).title == title

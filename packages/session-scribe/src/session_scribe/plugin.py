@@ -1,17 +1,20 @@
 """What session-scribe registers with Hermes."""
 
-from typing import Any
-
-from hermes_common.host.wiring import Host
+from hermes_common.app.front_ends import register_commands
+from hermes_common.app.host import Host
+from hermes_common.hermes.context import PluginContext
 
 from .commands import PLUGIN
-from .live import LiveTitles
+from .hooks.live import LiveTitles
+from .hooks.report import report_closed_session
+from .info import INFO
 
 
-def register(ctx: Any) -> None:
-    host = Host(ctx, PLUGIN)
-    live = LiveTitles(host)
+def register(ctx: PluginContext) -> None:
+    host = Host(ctx, INFO)
+    register_commands(host, PLUGIN)
     host.offer_model_choice("Conversation titles and reports")
+    live = LiveTitles(host)
     host.on_turn(live.turn_started, live.turn_ended)
     host.on_chat_command(live.command_seen)
-    host.on("on_session_finalize", live.session_closed)
+    host.on_session_closed(report_closed_session)

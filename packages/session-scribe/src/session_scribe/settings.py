@@ -1,9 +1,12 @@
 """The `scribe` section of the config."""
 
-from hermes_common.config import Section, setting
+from dataclasses import dataclass
+
+from hermes_common.profile.settings import SettingsGroup, setting
 
 
-class Settings(Section):
+@dataclass(frozen=True, kw_only=True)
+class Settings(SettingsGroup):
     auto_title: bool = setting(True, "Title conversations as they happen.")
     improve_titles: bool = setting(False, "After three looks, keep following a conversation that drifts.")
     max_transcript_chars: int = setting(12000, "The most conversation text in one request.", minimum=200)

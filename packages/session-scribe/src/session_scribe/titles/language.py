@@ -3,87 +3,107 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
 
-from hermes_common.patterns import lazy
+from hermes_common.languages.lists import Language, any_of, languages
+from hermes_common.languages.stems import stem
 
-from .words import stem
+_LATIN = "LATIN"
+_HAN = "CJK"
+_KANA = "KANA"
+_ENGLISH = "English"
+_NOT_ENGLISH = "other"
 
-# Short words that give a language away. Those that two of these languages share are listed under both.
-_MARKERS = {
-    "english": "the and of for with to in on how what why is are my from about you it that this",
-    "spanish": "de del la el los las y en para con por una un cómo qué sobre es mi que",
-    "portuguese": "de do da dos das e em para com uma um como sobre não que meu na",
-    "french": "de du des la le les et en pour avec une un sur comment est je que au aux",
-    "italian": "di del della delle la il le e per con una un come che sul gli",
-    "german": "der die das und für mit von ein eine im zum zur bei wie ist ich nicht den des am",
-    "dutch": "de het en voor met van een hoe ik niet op",
-}
-_SCRIPTS = {
-    "CJK": "chinese zh 中文 简体中文 繁體中文 mandarin cantonese",
-    "KANA": "japanese ja 日本語",
-    "HANGUL": "korean ko 한국어",
-    "CYRILLIC": "russian ru ukrainian uk bulgarian русский",
-    "ARABIC": "arabic ar persian fa",
-    "GREEK": "greek el",
-    "HEBREW": "hebrew he",
-    "THAI": "thai th",
-    "DEVANAGARI": "hindi hi",
-}
-_OTHER_NAMES = {
-    **{"en": "english", "es": "spanish", "español": "spanish", "pt": "portuguese", "português": "portuguese"},
-    **{"fr": "french", "français": "french", "it": "italian", "italiano": "italian", "de": "german"},
-    **{"deutsch": "german", "nl": "dutch"},
-}
-_FOREIGN_ENDING = lazy(r"(?:[aoi]|[ao]s|ci[oó]n|ciones|zione|ung|ungen|keit|eur|eux|ste)$")
-_ENGLISH_ENDING = lazy(r"(?:ing|ness|ship|ly|ed|ght|ew|ow|ps|cks?|ty|ry|ea[rs]|[a-z]tment|nner|ice)$")
+_LONG_WORD = 4
+_STEM_LETTERS = 6
+_MOSTLY_BORROWED = 0.6
+_RELATED = 0.5  # the share of borrowed words from which a title is in the conversation's words
+_FEWEST_FOREIGN_WORDS = 2
+_HAN_PER_KANA = 10  # Japanese has fewer than this
+_OTHER_SCRIPT_WEIGHT = 5
+
+
+@dataclass(frozen=True)
+class _Expected:
+    script: str = ""
+    language: str = ""  # known only for the Latin script
 
 
 def is_wrong_language(title: str, user_text: str, context: str, pinned: str = "") -> bool:
     """`user_text` sets the language, unless one is `pinned`. Names taken from `context` are always fine."""
-    script, language = _named(pinned) if pinned else (_script(user_text), _latin_language(user_text))
-    own = _scripts(title)
-    if not script or not own:
+    expected = _named(pinned) if pinned else _Expected(_main_script(user_text), _latin_language(user_text))
+    if not expected.script or not _scripts(title):
         return False
-    if script != "LATIN":
-        if script == "CJK" and own["KANA"]:
-            return True
-        if own[script] or (script == "KANA" and own["CJK"]):
-            return False
-        # "Docker Compose" is a fair title for a Chinese chat about it.
-        return bool(pinned) or _borrowed(title, user_text) < 1
-    if _script(title) != "LATIN":
+    if expected.script != _LATIN:
+        return _is_wrong_script(title, expected.script, user_text, pinned=bool(pinned))
+    if _main_script(title) != _LATIN:
         return bool(pinned) or not all(word in context.casefold() for word in _words(title))
-    if pinned and language != "english" and _borrowed(title, context) > 0.6:
-        return _latin_language(user_text) == "english" and _looks_like(title, language) == "english"
+    language = expected.language
+    if pinned and language != _ENGLISH and _borrowed(title, context) > _MOSTLY_BORROWED:
+        return _latin_language(user_text) == _ENGLISH and _looks_like(title, language) == _ENGLISH
     return bool(language) and _looks_like(title, language, "" if pinned else context) not in ("", language)
 
 
+def _is_wrong_script(title: str, script: str, user_text: str, *, pinned: bool) -> bool:
+    own = _scripts(title)
+    if script == _HAN and own[_KANA]:
+        return True
+    if own[script] or (script == _KANA and own[_HAN]):
+        return False
+    # "Docker Compose" is a fair title for a Chinese chat about it.
+    return pinned or _borrowed(title, user_text) < 1
+
+
 def _looks_like(title: str, expected: str, context: str = "") -> str:
-    """A language, "other" for one that isn't English, or "" when the title gives no sign."""
+    """A language's name, `_NOT_ENGLISH`, or "" when the title gives no sign."""
     known = set(map(_unaccented, _words(context)))
     # "LA" and the "E" of "E-bike" are no Spanish or Italian.
-    plain = re.sub(r"\b[A-Z]{2,}\b|\b\w-", " ", title) if not title.isupper() else title
+    plain = title if title.isupper() else re.sub(r"\b[A-Z]{2,}\b|\b\w-", " ", title)
     words = [word for word in _words(plain) if _unaccented(word) not in known]
-    votes = _votes(words)
-    if votes:
-        return expected if votes[expected] == max(votes.values()) else votes.most_common(1)[0][0]
-    long = [word for word in words if len(word) > 3]
-    foreign = sum(not word.isascii() or bool(_FOREIGN_ENDING.search(word)) for word in long)
-    english = any(_ENGLISH_ENDING.search(word) for word in long)
-    if expected == "english":
-        unrelated = _borrowed(title, context) < 0.5
-        accented = any(not word.isascii() for word in words)
-        return "other" if not english and ((unrelated and foreign >= 2) or (accented and unrelated)) else ""
-    return "english" if english and not foreign else ""
+    if votes := _votes(words):
+        return expected if votes[expected] == max(votes.values()) else _winner(votes)
+    long = [word for word in words if len(word) >= _LONG_WORD]
+    foreign = [word for word in long if not word.isascii() or _ending(english=False).search(word)]
+    english = [word for word in long if _ending(english=True).search(word)]
+    if expected != _ENGLISH:
+        return _ENGLISH if english and not foreign else ""
+    if english or _borrowed(title, context) >= _RELATED:
+        return ""
+    accented = any(not word.isascii() for word in words)
+    return _NOT_ENGLISH if accented or len(foreign) >= _FEWEST_FOREIGN_WORDS else ""
 
 
-def _named(name: str) -> tuple[str, str]:
+def _named(name: str) -> _Expected:
     words = _words(name)
-    for script, names in _SCRIPTS.items():
-        if set(words) & set(names.split()):
-            return script, ""
-    language = next((n for word in words if (n := _OTHER_NAMES.get(word, word)) in _MARKERS), "")
-    return ("LATIN" if language else ""), language
+    for language in _ranked():
+        if language.script != _LATIN and _names(language).intersection(words):
+            return _Expected(language.script)
+    for word in words:
+        for language in _ranked():
+            if word in _names(language):
+                return _Expected(_LATIN, language.name)
+    return _Expected()
+
+
+def _names(language: Language) -> set[str]:
+    return {language.name.casefold(), *language.other_names.split()}
+
+
+def _ranked() -> list[Language]:
+    return sorted(languages(), key=lambda language: language.rank)
+
+
+@cache
+def _ending(*, english: bool) -> re.Pattern[str]:
+    """Of English, or of every other language."""
+
+    def endings(language: Language) -> str:
+        is_english = language.name == _ENGLISH
+        return language.endings if is_english == english else ""
+
+    return re.compile(any_of(endings) + "$")
 
 
 def _words(text: str) -> list[str]:
@@ -94,35 +114,51 @@ def _unaccented(word: str) -> str:
     return unicodedata.normalize("NFD", word).encode("ascii", "ignore").decode()
 
 
-def _votes(words: list[str]) -> Counter[str]:
+def _votes(words: Sequence[str]) -> Counter[str]:
+    """How many markers each language has among the words, for those that have any."""
     counts = Counter(words)
-    return +Counter({name: sum(counts[m] for m in markers.split()) for name, markers in _MARKERS.items()})
+    votes: Counter[str] = Counter()
+    for language in _ranked():
+        if found := sum(counts[marker] for marker in language.markers.split()):
+            votes[language.name] = found
+    return votes
+
+
+def _winner(votes: Counter[str]) -> str:
+    return max(votes, key=lambda name: votes[name])
 
 
 def _latin_language(text: str) -> str:
-    votes = _votes(_words(text))
-    return votes.most_common(1)[0][0] if votes else "english" if text.isascii() else ""
+    if votes := _votes(_words(text)):
+        return _winner(votes)
+    return _ENGLISH if text.isascii() else ""
 
 
 def _borrowed(title: str, context: str) -> float:
     """The share of the title's longer words that the conversation uses too."""
-    known = {stem(word)[:6] for word in re.findall(r"[a-zÀ-ɏ]+", context.casefold())}
-    words = [word for word in _words(title) if len(word) > 3] or _words(title)
-    return sum(stem(word)[:6] in known for word in words) / len(words)
+    known = {stem(word)[:_STEM_LETTERS] for word in re.findall(r"[a-zÀ-ɏ]+", context.casefold())}
+    words = [word for word in _words(title) if len(word) >= _LONG_WORD] or _words(title)
+    return sum(stem(word)[:_STEM_LETTERS] in known for word in words) / len(words)
 
 
 def _scripts(text: str) -> Counter[str]:
+    """How many letters of each."""
     found: Counter[str] = Counter()
     for letter, times in Counter(text).items():
         if letter.isalpha():
-            name = unicodedata.name(letter, "").split(" ")[0]
-            found["KANA" if name.startswith(("HIRAGANA", "KATAKANA")) else name] += times
+            name = unicodedata.name(letter, "").partition(" ")[0]
+            script = _KANA if name.startswith(("HIRAGANA", "KATAKANA")) else name
+            found[script] += times
     return found
 
 
-def _script(text: str) -> str:
-    """Other scripts weigh more, since their speakers paste code and use English names."""
+def _main_script(text: str) -> str:
+    """Other scripts weigh more than Latin, since their speakers paste code and use English names."""
     found = _scripts(text)
-    if found["KANA"] * 10 > found["CJK"]:
-        found["KANA"] += found.pop("CJK", 0)
-    return max(+found, key=lambda name: found[name] * (1 if name == "LATIN" else 5), default="")
+    if found[_KANA] * _HAN_PER_KANA > found[_HAN]:
+        found[_KANA] += found.pop(_HAN, 0)
+
+    def weight(script: str) -> int:
+        return found[script] if script == _LATIN else found[script] * _OTHER_SCRIPT_WEIGHT
+
+    return max(found, key=weight, default="")

@@ -1,10 +1,11 @@
 """Who set a title, and so whether we may replace it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal
 
-from hermes_common.history.model import Session
+from hermes_common.conversation.messages import Session
 
 
 class Origin(StrEnum):
@@ -23,6 +24,10 @@ class Origin(StrEnum):
         return self not in (Origin.PERSON, Origin.UNKNOWN, Origin.OTHER)
 
     @property
+    def replaceable_on_request(self) -> bool:
+        return self.replaceable or self is Origin.UNKNOWN
+
+    @property
     def settled(self) -> bool:
         """Written with the conversation in view, so worth keeping while it fits."""
         return self in (Origin.MODEL, Origin.HERMES_MODEL, Origin.UNKNOWN)
@@ -33,37 +38,72 @@ class Origin(StrEnum):
         return {Origin.NONE: None, Origin.PERSON: "user", Origin.MODEL: "llm"}.get(self, "derived")
 
 
-class Change(NamedTuple):
-    id: int
+@dataclass(frozen=True)
+class Suggestion:
+    """A title that could be written, and what made it."""
+
+    title: str
+    origin: Origin
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewTitleChange:
     session_id: str
     at: float
-    batch: int | None
+    batch: int | None  # the command that made it
     old: str | None
     old_source: str | None
     old_origin: Origin
     new: str | None
     origin: Origin
-    state: str
+    state: Literal["pending", "done"] = "pending"
     can_undo: bool
 
 
-def applied(changes: Sequence[Change], title: str | None) -> list[Change]:
-    """A change left pending by a kill took effect if the session has its title."""
-    return [c for c in changes if c.state == "done" or c.new == title]
+@dataclass(frozen=True, kw_only=True)
+class TitleChange(NewTitleChange):
+    """One that is in the ledger."""
+
+    id: int
+
+    def took_effect(self, title: str | None) -> bool:
+        """A change left pending by a kill did so if the session has its title."""
+        return self.state == "done" or self.new == title
 
 
-def origin_of(session: Session, changes: Sequence[Change], *, has_source: bool) -> Origin:
-    """`changes` are ours to this session, newest first."""
-    if not (session.title or "").strip():
-        return Origin.NONE
-    if session.title_source == "user":
-        return Origin.PERSON
-    if session.title_source not in (None, "derived", "llm"):
-        return Origin.OTHER
-    last = next(iter(applied(changes, session.title)), None)
-    if last and last.new == session.title and not (has_source and last.origin is Origin.UNKNOWN):
-        return last.origin
-    if session.title_source:
-        return Origin.HERMES_MODEL if session.title_source == "llm" else Origin.HERMES_DERIVED
-    # On 0.19, Hermes titles only an untitled session. Whoever replaced ours was a person.
-    return Origin.PERSON if has_source or (last and last.new) else Origin.UNKNOWN
+@dataclass(frozen=True)
+class SessionTitle:
+    """A session's title as it was read, with what tells who set it."""
+
+    session: Session
+    changes: Sequence[TitleChange]  # ours to this session, newest first
+    has_source: bool  # Hermes records who sets a title
+
+    @property
+    def text(self) -> str:
+        return self.session.title or ""
+
+    @property
+    def applied_changes(self) -> list[TitleChange]:
+        return [change for change in self.changes if change.took_effect(self.session.title)]
+
+    @property
+    def last_change(self) -> TitleChange | None:
+        return next(iter(self.applied_changes), None)
+
+    @property
+    def origin(self) -> Origin:
+        source = self.session.title_source
+        if not self.text.strip():
+            return Origin.NONE
+        if source == "user":
+            return Origin.PERSON
+        if source not in (None, "derived", "llm"):
+            return Origin.OTHER
+        last = self.last_change
+        if last and last.new == self.text and not (self.has_source and last.origin is Origin.UNKNOWN):
+            return last.origin
+        if source:
+            return Origin.HERMES_MODEL if source == "llm" else Origin.HERMES_DERIVED
+        # On 0.19, Hermes titles only an untitled session. Whoever replaced ours was a person.
+        return Origin.PERSON if self.has_source or (last and last.new) else Origin.UNKNOWN

@@ -2,184 +2,171 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cache
 
-from hermes_common.patterns import lazy
-from hermes_common.redact import MASK
-from hermes_common.talk import is_small_talk, past_greeting, sentences, without_code
-from hermes_common.text import columns, one_line
+from hermes_common.base.text import columns
+from hermes_common.languages.lists import any_wording
 
-from .turns import Exchange, excerpt, spread
-from .words import Token, general_terms, terms, tokens
+from .clauses import Clause, clauses_of, term_weights
+from .exchanges import Exchange
+from .ownership import Origin, Suggestion
+from .words import Token, terms
 
-MAX_COLUMNS = 58
-MAX_WORDS = 9
+_MOST_COLUMNS = 58
+_MOST_WORDS = 9
+_MOST_PHRASES = 6
+_PARTNERS = 2  # how many of the next best phrases may join the first
+_PARTNER_SHARE = 0.35  # the share of the first phrase's score that a second must add
 
-_MOST_TURNS = 40
-_READ_CHARS = 24_000
-_CLAUSE_END = lazy(
-    r"[,;:](?:\s|$)|\s[-–—]+\s|[，、；：。！？!?()（）\[\]{}<>|=\"“”《》「」『』【】…]|\.(?:\s|$)"
-)
-_TITLE_MARKS = lazy(r"[《『「]([^《『「》』」]{2,28})[》』」]")
-_URL = lazy(r"https?://(?:www\.)?([^\s/?#]+)\S*")
-_FOLDERS = lazy(r"(?<![\w.])(?:~|\.{1,2}|[A-Za-z]:)?(?:[/\\][\w.-]+)*[/\\](?=\w)")
-_QUESTION = lazy(r"(?i)(?:how|why|what|which|where|when|who)\b(?!.*\b(?:it|they|that|this)\b)")
-_INVERSION = lazy(
-    r"(?i)(?:\b(?:do|does|did|can|could|will|would|should|help)|(?:^|why |how )(?:is|are|was|were)|^what)"
-    r" (?:(?:an?|the|my|our) )?$"
-)
-_RULE = lazy(
-    r"(?i)(?:but |and |please )*(?:do not|don['’]t|never|leave .* alone)\b|[请請]?(?:不要|[别別][动動改碰用])"
-)
-
-_ANSWER_WEIGHT = 0.6  # what the agent says counts for less than what the person asks
-_LONG_ANSWER = 300  # characters past which an answer's words count for less and less
-_OPENING = 4.0  # how much more the first thing named weighs; the next ones get a falling share
-_GENERAL_WEIGHT = 0.15
+_WIDE_CHARS_PER_WORD = 2.5
+_FREE_WORDS = 3
 _WORD_COST = 0.12  # as a share of the top term's weight, so that a word must earn its place
-_SECOND_PHRASE = 0.35  # the share of the first phrase's score that a second must add
+_LEAST_CLAUSE_WEIGHT = 0.3
+_EARLY_GAIN = 0.3  # for the first exchange; the next ones get a falling share
+
+# What a phrase's score is multiplied by.
+_MARKED_NAME = 1.5
+_BETWEEN_BREAKS = 1.2
+_LONE_WORD = 0.7
+_CUT_SHORT = 0.6
+_AFTER_INVERSION = 0.5
 
 
-class _Clause(NamedTuple):
+@dataclass(frozen=True)
+class _Candidate:
     text: str
-    tokens: list[Token]
-    weight: float
-    turn: int
-    is_name: bool  # it stood in title marks
+    tokens: Sequence[Token]
+    factor: float = 1
 
 
-class _Phrase(NamedTuple):
+@dataclass(frozen=True)
+class _Phrase:
     text: str
     terms: frozenset[str]
     size: float  # in words, or their equivalent
-    bonus: float
-    place: int = 0  # of its clause in the conversation
+    score: float
+    place: int  # of its clause in the conversation
 
 
-def phrase_title(turns: Sequence[Exchange]) -> str:
-    """Empty if the conversation holds no usable words."""
-    ranked = ranked_phrases(turns)
-    return ranked[0] if ranked else ""
+def from_phrases(exchanges: Sequence[Exchange]) -> Suggestion | None:
+    """None if the conversation holds no usable words."""
+    ranked = ranked_phrases(exchanges)
+    return Suggestion(ranked[0], Origin.PHRASE) if ranked else None
 
 
-def ranked_phrases(turns: Sequence[Exchange]) -> list[str]:
+def ranked_phrases(exchanges: Sequence[Exchange]) -> list[str]:
     """The title, then other phrases about the conversation, each adding something new."""
-    clauses = list(_clauses(turns))
-    weights = _weights(clauses)
-    phrases = {p._replace(place=n) for n, clause in enumerate(clauses) for p in _phrases(clause)}
-    chosen: list[tuple[float, _Phrase]] = []
-    while phrases and len(chosen) < 6:
-        score, best = max(
-            ((_score(p, weights), p) for p in phrases), key=lambda x: (x[0], -x[1].place, x[1].text)
-        )
-        chosen.append((score, best))
-        phrases = {p for p in phrases if not p.terms & best.terms}
-    texts = [phrase.text for _, phrase in chosen]
-    for score, second in chosen[1:3]:  # a short phrase leaves room for another
-        first = chosen[0][1]
-        joint = "：" if columns(first.text) > len(first.text) else ": "
-        both = joint.join(p.text for p in sorted((first, second), key=lambda p: p.place))
-        is_new = second.size > 1 and not terms(first.text) & terms(second.text)
-        if score >= _SECOND_PHRASE * chosen[0][0] > 0 and is_new and _fits(both):
-            texts = [both, *(text for text in texts[1:] if text != second.text)]
-            break
-    return [*map(_capitalized, texts[:1]), *texts[1:]]
+    chosen = _best_distinct(list(_phrases(exchanges)))
+    if not chosen:
+        return []
+    first, *others = chosen
+    partner = next((other for other in others[:_PARTNERS] if _may_join(first, other)), None)
+    if partner is None:
+        return [_capitalized(first.text), *(other.text for other in others)]
+    rest = [other.text for other in others if other.text != partner.text]
+    return [_capitalized(_joined(first, partner)), *rest]
 
 
-def _clauses(turns: Sequence[Exchange]) -> Iterator[_Clause]:
-    sample = spread(turns, _MOST_TURNS)
-    share = _READ_CHARS // max(2 * len(sample), 1)
-    for number, turn in enumerate(sample):
-        for text, weight in ((turn.asked, 1.0), (turn.answered, _ANSWER_WEIGHT)):
-            text = excerpt(text, share).replace(MASK, ",")
-            weight *= 1 if weight == 1 else min(1, _LONG_ANSWER / max(len(text), 1)) ** 0.5
-            text = _FOLDERS.sub("", _URL.sub(r"\1", without_code(text).strip() or text))
-            for sentence in sentences(re.sub(r"[`*]|(?m:^#+ )", "", past_greeting(text))):
-                marked = {one_line(name) for name in _TITLE_MARKS.findall(sentence)}
-                for part in map(one_line, _CLAUSE_END.split(sentence)):
-                    # "Don't touch the schema" names the one thing that the conversation is not about.
-                    if not (is_small_talk(part) or _RULE.match(part)):
-                        yield _Clause(part, tokens(part), weight, number, part in marked)
+def _best_distinct(phrases: Sequence[_Phrase]) -> list[_Phrase]:
+    chosen: list[_Phrase] = []
+    while phrases and len(chosen) < _MOST_PHRASES:
+        best = max(phrases, key=lambda phrase: (phrase.score, -phrase.place, phrase.text))
+        chosen.append(best)
+        phrases = [phrase for phrase in phrases if not phrase.terms & best.terms]
+    return chosen
 
 
-def _weights(clauses: Sequence[_Clause]) -> dict[str, float]:
-    """A term weighs more the more often it occurs, and the more turns it occurs in."""
-    counts: dict[str, float] = {}
-    turns: dict[str, set[int]] = {}
-    names: Counter[str] = Counter()
-    order: dict[str, int] = {}  # how many clauses with content came before its first use
-    groups = 0
-    for clause in clauses:
-        for token in clause.tokens:
-            for term in token.terms:
-                counts[term] = counts.get(term, 0) + clause.weight
-                turns.setdefault(term, set()).add(clause.turn)
-                order.setdefault(term, groups)
-                first = clause.text[token.start]
-                names[term] += (
-                    clause.is_name or (token.start > 0 and first.isupper()) or "ァ" <= first <= "ヿ"
-                )
-        groups += any(token.terms for token in clause.tokens)
-    weights = {}
-    for term, count in counts.items():
-        weight = math.sqrt(count * math.sqrt(len(turns[term])))
-        # A subject is named at the start, and is "it" from then on.
-        weight *= 1 + _OPENING / (2 + order[term])
-        weight *= 1.2 if names[term] else 1
-        weights[term] = weight * (_GENERAL_WEIGHT if term in general_terms() or term.isdigit() else 1)
-    top = max(weights.values(), default=1)
-    return {term: (weight / top) ** 2 for term, weight in weights.items()}
+def _may_join(first: _Phrase, second: _Phrase) -> bool:
+    """A short phrase leaves room for another."""
+    adds_enough = second.score >= _PARTNER_SHARE * first.score > 0
+    is_new = second.size > 1 and not terms(first.text) & terms(second.text)
+    return adds_enough and is_new and _fits(_joined(first, second))
 
 
-def _phrases(clause: _Clause) -> Iterator[_Phrase]:
-    """Runs that start and end with a whole group of content words, and short questions entire."""
-    found = clause.tokens
-    roles = ["break", *(token.role for token in found), "break"]
-    bonus = max(clause.weight, 0.3) ** 0.5 * (1 + 0.3 / (1 + clause.turn))
-    if clause.is_name and found:
-        yield _phrase(clause.text, found, bonus * 1.5)
-    for first in range(len(found)):
-        if roles[first + 1] != "content" or roles[first] == "content":
+def _joined(first: _Phrase, second: _Phrase) -> str:
+    colon = "：" if _wide_characters(first.text) else ": "
+    in_order = sorted((first, second), key=lambda phrase: phrase.place)
+    return colon.join(phrase.text for phrase in in_order)
+
+
+def _phrases(exchanges: Sequence[Exchange]) -> Iterator[_Phrase]:
+    clauses = list(clauses_of(exchanges))
+    weights = term_weights(clauses)
+    for place, clause in enumerate(clauses):
+        earliness = 1 + _EARLY_GAIN / (1 + clause.exchange)
+        standing = max(clause.weight, _LEAST_CLAUSE_WEIGHT) ** 0.5 * earliness
+        for candidate in _candidates(clause):
+            yield _scored(candidate, weights, standing, place)
+
+
+def _scored(candidate: _Candidate, weights: Mapping[str, float], standing: float, place: int) -> _Phrase:
+    held = frozenset(term for token in candidate.tokens for term in token.terms)
+    spaced_words = re.findall(r"[^\s\u3000-\uffef]+", candidate.text)
+    size = _wide_characters(candidate.text) / _WIDE_CHARS_PER_WORD + len(spaced_words)
+    score = math.fsum(weights[term] for term in held) * (standing * candidate.factor)
+    if size <= 1:
+        score *= _LONE_WORD
+    score /= 1 + _WORD_COST * max(size - _FREE_WORDS, 0)
+    return _Phrase(candidate.text, held, size, score, place)
+
+
+def _candidates(clause: Clause) -> Iterator[_Candidate]:
+    """Runs that start and end with a whole group of content words, and names and short questions entire."""
+    if clause.is_name and clause.tokens:
+        yield _Candidate(clause.text, clause.tokens, _MARKED_NAME)
+    for place, token in enumerate(clause.tokens):
+        if token.role == "content" and clause.role_at(place - 1) != "content":
+            yield from _runs_from(clause, place)
+    ends_in_content = clause.role_at(len(clause.tokens) - 1) == "content"
+    if clause.is_request and ends_in_content and _question().match(clause.text) and _fits(clause.text):
+        yield _Candidate(clause.text, clause.tokens)
+
+
+def _runs_from(clause: Clause, first: int) -> Iterator[_Candidate]:
+    start = clause.tokens[first].start
+    # In "how does water freeze", the words after "does" are not a phrase.
+    inverted = _inversion().search(clause.text, 0, start)
+    for last in range(first, len(clause.tokens)):
+        if clause.role_at(last) == "break":
+            return
+        run = clause.tokens[first : last + 1]
+        text = clause.text[start : run[-1].end]
+        if not _fits(text):
+            if all(token.role != "link" for token in run):  # one group, too long to keep whole
+                yield _Candidate(_shortened(text), run[:-1] or run, _CUT_SHORT)
+            return
+        if clause.role_at(last) != "content" or clause.role_at(last + 1) == "content":
             continue
-        # In "how does water freeze", the words after "does" are not a phrase.
-        inverted = _INVERSION.search(clause.text, 0, found[first].start)
-        for last in range(first, len(found)):
-            text = clause.text[found[first].start : found[last].end]
-            if roles[last + 1] == "break":
-                break
-            if not _fits(text):
-                if "link" not in roles[first + 1 : last + 2]:  # one group, too long to keep whole
-                    yield _phrase(_shortened(text), found[first : max(last, first + 1)], bonus * 0.6)
-                break
-            if roles[last + 1] == "content" and roles[last + 2] != "content":
-                whole = roles[first] == roles[last + 2] == "break" and last > first
-                yield _phrase(
-                    text, found[first : last + 1], bonus * (0.5 if inverted else 1.2 if whole else 1)
-                )
-    if _QUESTION.match(clause.text) and clause.weight == 1 and roles[-2] == "content" and _fits(clause.text):
-        yield _phrase(clause.text, found, bonus)
+        if inverted:
+            yield _Candidate(text, run, _AFTER_INVERSION)
+        elif len(run) > 1 and clause.role_at(first - 1) == clause.role_at(last + 1) == "break":
+            yield _Candidate(text, run, _BETWEEN_BREAKS)
+        else:
+            yield _Candidate(text, run)
 
 
-def _phrase(text: str, found: Sequence[Token], bonus: float) -> _Phrase:
-    wide = columns(text) - len(text)
-    size = wide / 2.5 + len(re.findall(r"[^\s\u3000-\uffef]+", text))
-    return _Phrase(text, frozenset(term for token in found for term in token.terms), size, bonus)
+@cache
+def _question() -> re.Pattern[str]:
+    return re.compile(any_wording(lambda language: language.question_wordings), re.IGNORECASE)
 
 
-def _score(phrase: _Phrase, weights: Mapping[str, float]) -> float:
-    held = math.fsum(weights[term] for term in phrase.terms)
-    lone_word = 0.7 if phrase.size <= 1 else 1
-    return held * phrase.bonus * lone_word / (1 + _WORD_COST * max(phrase.size - 3, 0))
+@cache
+def _inversion() -> re.Pattern[str]:
+    return re.compile(any_wording(lambda language: language.inversion_wordings) + "$", re.IGNORECASE)
+
+
+def _wide_characters(text: str) -> int:
+    return columns(text) - len(text)
 
 
 def _fits(text: str) -> bool:
-    return columns(text) <= MAX_COLUMNS and len(text.split()) <= MAX_WORDS
+    return columns(text) <= _MOST_COLUMNS and len(text.split()) <= _MOST_WORDS
 
 
 def _shortened(text: str) -> str:
-    text = text[: 2 * MAX_COLUMNS]
+    text = text[: 2 * _MOST_COLUMNS]
     while not _fits(text):
         text = text.rpartition(" ")[0] or text[:-1]
     return text

@@ -1,14 +1,21 @@
-"""When to ask the model about a live conversation."""
+"""When to ask the model about a live conversation. Each asking is a look."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Self
 
+from hermes_common.conversation.messages import Session
+
+HERMES_TURNS = 2  # Hermes' own titler tries after each of these
+
+_THREAD_PLATFORMS = ("telegram", "discord")
 _LOOKS = 3
 _GROWTH = 4
 _DRIFT_TURNS = 20
-_LONGEST_BACK_OFF = 32
+_MOST_DOUBLINGS = 5  # so a failed request waits 32 turns at most
 
 
-class Progress(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class LookSchedule:
     turns: int = 0
     looks: int = 0  # that the model answered
     next_look: int = 0  # the turn from which another is due
@@ -17,13 +24,25 @@ class Progress(NamedTuple):
     def due(self, *, follow_drift: bool) -> bool:
         return self.turns >= self.next_look and (self.looks < _LOOKS or follow_drift)
 
-    def attempted(self) -> "Progress":
-        """Stored before asking, so that a request cut short by exit backs off like one that failed."""
-        wait = min(2 ** min(self.attempts, 10), _LONGEST_BACK_OFF)
-        return self._replace(attempts=self.attempts + 1, next_look=self.turns + wait)
+    def after_turn(self) -> Self:
+        return replace(self, turns=self.turns + 1)
 
-    def looked(self) -> "Progress":
+    def attempted(self) -> Self:
+        """Stored before asking, so that a request cut short by exit backs off like one that failed."""
+        wait = 2 ** min(self.attempts, _MOST_DOUBLINGS)
+        return replace(self, attempts=self.attempts + 1, next_look=self.turns + wait)
+
+    def withdrawn(self) -> Self:
+        return replace(self, attempts=0, next_look=0)
+
+    def looked(self) -> Self:
         """From a first look at turn 1, the next are at turns 5 and 20."""
         growth = max(self.turns * (_GROWTH - 1), _GROWTH)
         wait = growth if self.looks + 1 < _LOOKS else _DRIFT_TURNS
-        return self._replace(looks=self.looks + 1, attempts=0, next_look=self.turns + wait)
+        return replace(self, looks=self.looks + 1, attempts=0, next_look=self.turns + wait)
+
+
+def hermes_goes_first(session: Session, turns: int) -> bool:
+    """Only Hermes' own titler renames a topic or thread on the platform."""
+    in_thread = session.source in _THREAD_PLATFORMS and bool(session.thread_id)
+    return in_thread and turns <= HERMES_TURNS

@@ -1,0 +1,122 @@
+"""Asking the model for many conversations' titles."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from hermes_common.base.errors import UserError
+from hermes_common.conversation.completer import Completer, ModelError
+from hermes_common.profile.profile import Profile
+
+from ..settings import Settings
+from ..titles.exchanges import Exchange
+from ..titles.model import UnusableReplies, from_model, pinned_language
+from ..titles.ownership import SessionTitle, Suggestion
+from .parallel import in_parallel
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_HOSTED_JOBS = 8
+_MOST_JOBS = 64
+_FAILURES_IN_A_ROW = 8
+_PROGRESS_SECONDS = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelUse:
+    """How an operation may use the model. By default it works with none."""
+
+    get_model: Callable[[], Completer | None] = lambda: None  # called only if there is something to ask
+    jobs: int | None = None  # requests at once
+    progress: Callable[[str], None] = lambda _: None
+
+
+class TitleAsker:
+    """Gets one operation's titles. It stops the operation once the model is plainly not going to answer."""
+
+    def __init__(self, profile: Profile[Settings], use: ModelUse, *, needed: bool = True) -> None:
+        if use.jobs is not None and not 1 <= use.jobs <= _MOST_JOBS:
+            raise UserError(f"--jobs must be from 1 to {_MOST_JOBS}.")
+        self.errors: list[str] = []
+        self._settings = profile.settings
+        self._language = pinned_language(profile.config)
+        self._progress = use.progress
+        self._model = use.get_model() if needed else None
+        self._jobs = _jobs_for(self._model, use.jobs)
+        self._slots = threading.Semaphore(self._jobs)
+        self._failures_in_a_row = 0
+        self._stopped: UserError | None = None
+
+    @property
+    def has_model(self) -> bool:
+        return self._model is not None
+
+    def basis(self, title: SessionTitle) -> str:
+        """All that a proposal depends on. It is stored with the proposal, so its form must stay."""
+        return repr(
+            (title.text, title.session.message_count, self.has_model, self._settings.style, self._language)
+        )
+
+    def ask(self, exchanges: Sequence[Exchange], current: str = "") -> Suggestion | None:
+        """None if there is no model or it gave no title. Raises ModelError if it gave no answer."""
+        if self._model is None or not exchanges:
+            return None
+        with self._slots:
+            if self._stopped:
+                raise self._stopped
+            try:
+                suggestion = from_model(
+                    exchanges, self._model, self._settings, language=self._language, current=current
+                )
+            except UnusableReplies as error:
+                self.errors.append(str(error))
+                suggestion = None
+            except ModelError as error:
+                self._note_failure(error)
+                raise self._stopped or error from None
+            self._failures_in_a_row = 0
+            return suggestion
+
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(f"{times}×: {error}" for error, times in Counter(self.errors).items())
+
+    def each(self, items: Sequence[T], work: Callable[[T], R | None]) -> list[R]:
+        """The results, in order. An item for which the model fails is left for the next run."""
+        shown_at = time.monotonic() - _PROGRESS_SECONDS
+
+        def attempt(item: T) -> R | None:
+            try:
+                return work(item)
+            except ModelError:
+                return None
+
+        def show_progress(done: int) -> None:
+            nonlocal shown_at
+            is_time = done == len(items) or time.monotonic() - shown_at >= _PROGRESS_SECONDS
+            if len(items) > 1 and is_time:
+                self._progress(f"{done} of {len(items)}")
+                shown_at = time.monotonic()
+
+        # The extra threads read and write while every slot is with the model.
+        threads = self._jobs + self._jobs // 2
+        return [
+            result for result in in_parallel(items, attempt, threads, show_progress) if result is not None
+        ]
+
+    def _note_failure(self, error: ModelError) -> None:
+        self.errors.append(str(error))
+        self._failures_in_a_row += 1
+        if error.auth or self._failures_in_a_row >= _FAILURES_IN_A_ROW:
+            self._stopped = UserError(f"{error} Work so far is kept: run this again, or add --no-model.")
+
+
+def _jobs_for(model: Completer | None, wanted: int | None) -> int:
+    if model is None:
+        return 1
+    if wanted:
+        return wanted
+    return 1 if model.local else _HOSTED_JOBS

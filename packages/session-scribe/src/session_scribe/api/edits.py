@@ -1,0 +1,102 @@
+"""A title set by hand, and titles put back."""
+
+from dataclasses import dataclass
+
+from hermes_common.base.errors import UserError
+from hermes_common.base.text import one_line
+from hermes_common.conversation.caller import Caller
+from hermes_common.profile.profile import Profile
+
+from ..settings import Settings
+from ..storage.titles import TitleStore
+from ..titles.junk import MAX_LENGTH
+from ..titles.ownership import Origin, SessionTitle, TitleChange
+from .sessions import visible_title
+
+
+@dataclass(frozen=True)
+class Retitling:
+    """One session's title, before and after."""
+
+    id: str
+    old: str | None
+    new: str | None
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Undone:
+    tried: int  # 0 if there was nothing to undo
+    restored: tuple[Retitling, ...]
+    kept: tuple[Retitling, ...]  # each with the reason why it had to stay
+
+
+def rename(profile: Profile[Settings], caller: Caller, session_id: str, title: str) -> Retitling:
+    title = one_line(title)
+    if not title:
+        raise UserError("That title is empty. Give one with words in it.")
+    if len(title) > MAX_LENGTH:
+        raise UserError(
+            f"That title has {len(title)} characters, and Hermes allows {MAX_LENGTH}. Shorten it."
+        )
+    current = visible_title(profile, caller, session_id)
+    with profile.history() as history:
+        earlier_parts = history.lineage(current.session)[:-1]
+    holder = next((part.id for part in earlier_parts if part.title == title), "")
+    titles = TitleStore(profile)
+    batch = titles.ledger.open_batch(caller, "rename")
+    outcome = titles.write(current, title, Origin.PERSON, Origin.PERSON.source, batch=batch, release=holder)
+    titles.ledger.close_batch(batch)
+    if outcome == "taken":
+        raise UserError("Another session has that title, and Hermes needs each to be unique. Choose another.")
+    if outcome == "changed":
+        raise UserError("The title changed just now, so nothing was written. Run the command again.")
+    return Retitling(session_id, current.session.title, title)
+
+
+def undo_session(profile: Profile[Settings], caller: Caller, session_id: str) -> Undone:
+    """Its last change, whoever's command made it."""
+    changes = visible_title(profile, caller, session_id).applied_changes
+    last = next((change for change in changes if change.can_undo), None)
+    return _undo(TitleStore(profile), [last] if last else [])
+
+
+def undo_last_command(profile: Profile[Settings], caller: Caller) -> Undone:
+    titles = TitleStore(profile)
+    return _undo(titles, titles.ledger.last_batch(caller))
+
+
+def _undo(titles: TitleStore, changes: list[TitleChange]) -> Undone:
+    restored = []
+    kept = []
+    for change in changes:
+        current = titles.read(change.session_id)
+        if current is None or not _left_a_mark(change, current):
+            titles.ledger.spend([change])
+            continue
+        title = current.session.title
+        obstacle = _restore(titles, change, current)
+        if obstacle:
+            titles.ledger.spend([change])
+            kept.append(Retitling(change.session_id, title, title, obstacle))
+        else:
+            titles.ledger.spend(later for later in current.changes if later.id >= change.id)
+            restored.append(Retitling(change.session_id, title, change.old))
+    return Undone(len(changes), tuple(restored), tuple(kept))
+
+
+def _left_a_mark(change: TitleChange, current: SessionTitle) -> bool:
+    return current.session.title != change.old and change.took_effect(current.session.title)
+
+
+def _restore(titles: TitleStore, change: TitleChange, current: SessionTitle) -> str:
+    """Why the title had to stay, or "" once the old one is back."""
+    is_that_change = current.origin is change.origin and current.text == change.new
+    if not (current.origin.replaceable or is_that_change):
+        return "a person has renamed it since"
+    outcome = titles.write(current, change.old, change.old_origin, change.old_source, can_undo=False)
+    if outcome == "taken":
+        return "another session now has its old title"
+    if outcome == "changed":
+        return "it was renamed just now"
+    return ""

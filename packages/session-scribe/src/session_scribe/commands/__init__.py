@@ -1,0 +1,47 @@
+"""The command table. Each handler calls the api, and renders what it returns."""
+
+from hermes_common.app.standard import standard_commands
+from hermes_common.commands.command import Plugin, command
+from hermes_common.commands.options import NoOptions
+
+from ..info import INFO
+from ..settings import Settings
+from .arguments import SessionOptions
+from .audit import AuditOptions, audit
+from .browse import CountOptions, list_missing, list_titled, show
+from .edit import RenameOptions, rename, undo
+from .make import MakeOptions, make
+from .retitle import RetitleOptions, retitle
+from .suggest import SuggestOptions, suggest
+from .switch import status_details, switch_off, switch_on
+
+PLUGIN: Plugin[Settings] = Plugin(
+    info=INFO,
+    commands=(
+        command("list", list_titled, CountOptions, examples=("list 5",)),
+        command("missing", list_missing, CountOptions, examples=("missing",)),
+        command("show", show, SessionOptions, examples=("show 20260514_2222", "show Router DNS setup")),
+        command(
+            "retitle",
+            retitle,
+            RetitleOptions,
+            examples=("retitle --scan --dry-run", "retitle 20260514_222212_b755f7"),
+        ),
+        command("audit", audit, AuditOptions, examples=("audit --limit 100", "audit --apply --limit 100")),
+        command("rename", rename, RenameOptions, examples=("rename 20260514_2222 Q3 budget",)),
+        command("undo", undo, SessionOptions, examples=("undo", "undo 20260514_2222")),
+        command(
+            "suggest",
+            suggest,
+            SuggestOptions,
+            examples=("suggest", "suggest --from export.jsonl --no-model --json"),
+        ),
+        command("make", make, MakeOptions, examples=("make", "make 20260514_2222 --no-model")),
+        command("on", switch_on, NoOptions, examples=("on",)),
+        command("off", switch_off, NoOptions, examples=("off",)),
+        *standard_commands(),
+    ),
+    hooks=("pre_llm_call", "on_session_end", "on_session_finalize", "pre_gateway_dispatch"),
+    default_command="status",
+    status_details=status_details,
+)

@@ -1,0 +1,58 @@
+"""The options that several commands share, and what they stand for."""
+
+from dataclasses import dataclass
+
+from hermes_common.base.errors import UserError
+from hermes_common.commands.command import Invocation, NeedsModel
+from hermes_common.commands.options import free_text, option
+from hermes_common.conversation.completer import Completer
+
+from ..api.asking import ModelUse
+from ..api.sessions import current_session, find_session
+from ..settings import Settings
+
+
+@dataclass(frozen=True, kw_only=True)
+class SessionOptions:
+    session: str = free_text("An id, the start of one, or a present or past title.", value="SESSION")
+
+
+def no_model_option() -> bool:
+    return option(False, "Take titles from the conversation's own phrases.")
+
+
+def limit_option() -> int | None:
+    return option(None, "Only the newest N sessions.", value="N")
+
+
+def jobs_option() -> int | None:
+    return option(None, "Requests at once. Default: 8, or 1 for a local model.", value="N")
+
+
+def session_id_for(call: Invocation[Settings], typed: str) -> str:
+    """With no name it is the calling session, or in a shell the last active."""
+    text = typed.strip()
+    prefix = call.place.prefix
+    if text in ("", "."):
+        if call.place.in_chat and not call.caller.session_id:
+            raise UserError(f"Hermes doesn't say which session this is. Give an id from `{prefix} list`.")
+        return current_session(call.profile, call.caller)
+    session_id = find_session(call.profile, call.caller, text)
+    if session_id is None:
+        this_one = ", and `.` is this one" if call.caller.session_id else ""
+        raise UserError(f"No session matches {text!r}. `{prefix} list` shows recent ones{this_one}.")
+    return session_id
+
+
+def model_for(call: Invocation[Settings], *, no_model: bool) -> Completer | None:
+    if no_model:
+        return None
+    if call.place.model is None:
+        raise NeedsModel
+    return call.place.model
+
+
+def model_use(call: Invocation[Settings], *, no_model: bool, jobs: int | None) -> ModelUse:
+    return ModelUse(
+        get_model=lambda: model_for(call, no_model=no_model), jobs=jobs, progress=call.place.progress
+    )

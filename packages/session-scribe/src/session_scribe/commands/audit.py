@@ -1,0 +1,69 @@
+"""`audit`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hermes_common.base.text import clip, count, join_lines, table
+from hermes_common.commands.command import Invocation, Place, Result
+from hermes_common.commands.options import option
+
+from ..api.audit import Audited, AuditScope, SparedTitle, audit_titles
+from ..settings import Settings
+from .arguments import jobs_option, limit_option, model_use, no_model_option
+from .listing import CHAT_ROWS, listing
+
+_TITLE_CHARS = 60
+
+
+@dataclass(frozen=True, kw_only=True)
+class AuditOptions:
+    apply: bool = option(False, "Write what the last audit previewed.")
+    include_unknown: bool = option(False, "Also change titles that a person may have set.")
+    no_model: bool = no_model_option()
+    limit: int | None = limit_option()
+    jobs: int | None = jobs_option()
+
+
+def audit(call: Invocation[Settings], options: AuditOptions) -> Result:
+    """Check titles against their conversations, and preview better ones."""
+    scope = AuditScope(include_unknown=options.include_unknown, limit=options.limit)
+    use = model_use(call, no_model=options.no_model, jobs=options.jobs)
+    done = audit_titles(call.profile, call.caller, scope, use, apply=options.apply)
+    prefix = call.place.prefix
+    closing = _applied_closing(done, prefix) if done.applied else _preview_closing(done, prefix)
+    text = listing(done.changes, call.place, closing)
+    if done.unknown_origin:
+        text += "\n\n" + _spared(done.unknown_origin, call.place)
+    data = {
+        "changes": done.changes,
+        "applied": done.applied,
+        "checked": done.checked,
+        "unknown_origin": done.unknown_origin,
+    }
+    return Result(data, text, warnings=done.warnings)
+
+
+def _applied_closing(done: Audited, prefix: str) -> str:
+    parts = [f"Changed {count(len(done.changes), 'title')}."]
+    if done.overtaken:
+        parts.append(f"{done.overtaken} changed since the preview and stayed.")
+    if done.changes:
+        parts.append(f"To go back: {prefix} undo")
+    return " ".join(parts)
+
+
+def _preview_closing(done: Audited, prefix: str) -> str:
+    closing = f"Checked {count(done.checked, 'session')}; {len(done.changes)} to change."
+    if done.changes:
+        closing += f" To write them: {prefix} audit --apply"
+    return closing
+
+
+def _spared(titles: Sequence[SparedTitle], place: Place) -> str:
+    doubtful_first = sorted(titles, key=lambda spared: not spared.reason)
+    shown = doubtful_first[:CHAT_ROWS] if place.in_chat else doubtful_first
+    return join_lines(
+        f"{count(len(titles), 'title')} of unknown origin, left alone as a person may have set them. "
+        f"To review them too: {place.prefix} audit --include-unknown",
+        table([(spared.id, clip(spared.title, _TITLE_CHARS), spared.reason or "fits") for spared in shown]),
+    )

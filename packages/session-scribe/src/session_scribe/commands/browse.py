@@ -1,0 +1,56 @@
+"""`list`, `missing` and `show`."""
+
+from dataclasses import dataclass
+
+from hermes_common.base.clock import stamp
+from hermes_common.base.records import to_json
+from hermes_common.base.text import table
+from hermes_common.commands.command import Invocation, Result
+from hermes_common.commands.options import argument
+
+from ..api.sessions import list_sessions, title_history
+from ..settings import Settings
+from .arguments import SessionOptions, session_id_for
+from .listing import NO_TITLE
+
+
+@dataclass(frozen=True, kw_only=True)
+class CountOptions:
+    count: int = argument(20, "How many to show.", value="N")
+
+
+def list_titled(call: Invocation[Settings], options: CountOptions) -> Result:
+    """List recent sessions that have a title."""
+    sessions = list_sessions(call.profile, call.caller, titled=True, limit=options.count)
+    rows = [
+        (session.id, stamp(session.started_at, call.profile.zone), session.origin, session.title or "")
+        for session in sessions
+    ]
+    text = table([("Session", "Started", "Origin", "Title"), *rows])
+    return Result({"sessions": sessions}, text if sessions else "No session has a title yet.")
+
+
+def list_missing(call: Invocation[Settings], options: CountOptions) -> Result:
+    """List sessions with no title."""
+    sessions = list_sessions(call.profile, call.caller, titled=False, limit=options.count)
+    rows = [
+        (session.id, stamp(session.started_at, call.profile.zone), session.source, str(session.message_count))
+        for session in sessions
+    ]
+    text = table([("Session", "Started", "Source", "Messages"), *rows])
+    text += f"\n\nTitle them with: {call.place.prefix} retitle --scan"
+    return Result({"sessions": sessions}, text if sessions else "No session lacks a title.")
+
+
+def show(call: Invocation[Settings], options: SessionOptions) -> Result:
+    """Show a session's title, who set it, and its past titles."""
+    found = title_history(call.profile, call.caller, session_id_for(call, options.session))
+    session = found.session
+    rows = [
+        ("Session", session.id),
+        ("Title", session.title or NO_TITLE),
+        ("Origin", session.origin),
+        ("Started", f"{stamp(session.started_at, call.profile.zone)} ({session.source})"),
+    ]
+    rows += [("Earlier", f"{past.title} ({past.origin})") for past in found.past_titles]
+    return Result({**to_json(session), "past_titles": found.past_titles}, table(rows))

@@ -1,0 +1,39 @@
+"""`on`, `off`, and what `status` says about them."""
+
+from hermes_common.base.records import JsonObject
+from hermes_common.commands.command import Invocation, Result
+from hermes_common.commands.options import NoOptions
+
+from ..api.switches import TitlingStatus, switch_titling, titling_status
+from ..settings import Settings
+
+
+def switch_on(call: Invocation[Settings], _: NoOptions) -> Result:
+    """Turn automatic titles on, for this chat or profile."""
+    return _switch(call, on=True)
+
+
+def switch_off(call: Invocation[Settings], _: NoOptions) -> Result:
+    """Turn automatic titles off, for this chat or profile."""
+    return _switch(call, on=False)
+
+
+def status_details(call: Invocation[Settings]) -> JsonObject:
+    return {"automatic_titles": _in_words(titling_status(call.profile, call.caller), call.place.prefix)}
+
+
+def _switch(call: Invocation[Settings], *, on: bool) -> Result:
+    words = _in_words(switch_titling(call.profile, call.caller, on=on), call.place.prefix)
+    scope = "this profile" if call.caller.is_owner else "this chat"
+    return Result({"automatic_titles": words}, lead=f"Automatic titles for {scope}: {words}")
+
+
+def _in_words(status: TitlingStatus, prefix: str) -> str:
+    if not status.allowed_by_config:
+        return "off, because auto_title is false in the config"
+    if not status.switched_on:
+        return f"off, until `{prefix} on`"
+    if status.refusals:
+        models = ", ".join(refusal.model for refusal in status.refusals)
+        return f"on, but without {models}. {status.refusals[0].reason} Then run `{prefix} on`."
+    return "on"

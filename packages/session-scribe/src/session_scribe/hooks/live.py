@@ -1,0 +1,85 @@
+"""Titling after each turn, with the model asked in the background while Hermes is idle."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from hermes_common.app.host import Host
+from hermes_common.conversation.turn import Turn
+from hermes_common.hermes.probes import prompt_loop
+from hermes_common.profile.profile import Profile
+
+from ..api.live import Look, after_turn, step_in, take_look
+from ..settings import Settings
+
+_HERMES_GRACE_SECONDS = 10.0
+_IDLE_WAIT_SECONDS = 60.0
+_IDLE_POLL_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class _SessionKey:
+    home: Path
+    session_id: str
+
+
+class LiveTitles:
+    def __init__(self, host: Host[Settings]) -> None:
+        self._host = host
+        self._model_switches = 0  # how many times anyone has typed /model
+        self._latest_models: dict[_SessionKey, str] = {}  # of each session with a look under way
+
+    def turn_started(self, profile: Profile[Settings], turn: Turn) -> None:
+        key = _SessionKey(profile.home, turn.session_id)
+        if key in self._latest_models:
+            self._latest_models[key] = turn.model
+
+    def command_seen(self, text: str) -> None:
+        if text.lower().startswith("/model"):
+            self._model_switches += 1
+
+    def turn_ended(self, profile: Profile[Settings], turn: Turn) -> None:
+        key = _SessionKey(profile.home, turn.session_id)
+        follow_up = after_turn(profile, turn, looking=self._host.background.running(key))
+        if follow_up.look:
+            self._start(key, follow_up.look)
+        if follow_up.await_hermes:
+            self._host.later(("grace", key), lambda profile: self._step_in(profile, key, turn))
+
+    def _step_in(self, profile: Profile[Settings], key: _SessionKey, turn: Turn) -> None:
+        time.sleep(_HERMES_GRACE_SECONDS)
+        if look := step_in(profile, turn, looking=self._host.background.running(key)):
+            self._start(key, look)
+
+    def _start(self, key: _SessionKey, look: Look) -> None:
+        switches_before = self._model_switches
+
+        def may_ask() -> bool:
+            """Never during a turn, and never a model that the user has left: it would be loaded again."""
+            if not self._wait_until_idle(key.session_id):
+                return False
+            return self._model_switches == switches_before and self._still_uses(key, look.model_name)
+
+        def work(profile: Profile[Settings]) -> None:
+            try:
+                take_look(profile, look, self._host.model, may_ask)
+            finally:
+                del self._latest_models[key]
+
+        self._latest_models[key] = look.model_name
+        self._host.later(key, work)
+
+    def _wait_until_idle(self, session_id: str) -> bool:
+        """A local model waits for every session's turn. False if the wait ran out."""
+        deadline = time.monotonic() + _IDLE_WAIT_SECONDS
+        while self._host.turns.busy(None if self._host.model.local else session_id):
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(_IDLE_POLL_SECONDS)
+        return True
+
+    def _still_uses(self, key: _SessionKey, model_name: str) -> bool:
+        loop = prompt_loop(self._host.ctx)
+        if loop and loop.model not in (None, model_name):
+            return False
+        return self._latest_models[key] == model_name

@@ -1,0 +1,111 @@
+"""Our record of every title that we changed, and of the commands that changed them."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from hermes_common.base.store import Store
+from hermes_common.conversation.caller import Caller
+from hermes_common.conversation.messages import Session
+
+from ..titles.ownership import NewTitleChange, Origin, TitleChange
+
+BatchKind = Literal["retitle", "scan", "audit", "rename"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _NewBatch:
+    actor: str
+    kind: str
+    finished: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Batch(_NewBatch):
+    id: int
+
+
+def actor_key(caller: Caller) -> str:
+    """Whose previews and batches these are."""
+    return f"{caller.person} {caller.chat}".strip()
+
+
+class Ledger:
+    """Changes come newest first."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def changes(self, session_id: str) -> list[TitleChange]:
+        return self._select("session_id = ?", session_id)
+
+    def last_batch(self, caller: Caller) -> list[TitleChange]:
+        """What can be undone of the caller's latest command that has any such change."""
+        latest = (
+            "SELECT MAX(batch) FROM changes JOIN batches ON batches.id = batch WHERE actor = ? AND can_undo"
+        )
+        return self._select(f"batch = ({latest}) AND can_undo", actor_key(caller))
+
+    def once_titled(self, title: str) -> list[str]:
+        """The ids of the sessions that have had this title."""
+        found = self._select("? COLLATE NOCASE IN (old, new) AND state = 'done'", title)
+        return list(dict.fromkeys(change.session_id for change in found))
+
+    def intend(self, change: NewTitleChange) -> int:
+        """Returns its id. A change that a kill left pending is done, if it gave the title now replaced."""
+        with self._store.write() as db:
+            db.execute(
+                "UPDATE changes SET state = 'done' WHERE session_id = ? AND state = 'pending' AND new IS ?",
+                (change.session_id, change.old),
+            )
+            return self._store.insert("changes", change)
+
+    def confirm(self, change_id: int) -> None:
+        with self._store.write() as db:
+            db.execute("UPDATE changes SET state = 'done' WHERE id = ?", (change_id,))
+
+    def withdraw(self, change_id: int) -> None:
+        with self._store.write() as db:
+            db.execute("DELETE FROM changes WHERE id = ?", (change_id,))
+
+    def note_rename(self, session: Session, last: TitleChange) -> None:
+        """A person replaced our title. From now on it is theirs, even if they type ours again."""
+        rename = NewTitleChange(
+            session_id=session.id,
+            at=time.time(),
+            batch=None,
+            old=last.new,
+            old_source=None,
+            old_origin=last.origin,
+            new=session.title,
+            origin=Origin.PERSON,
+            state="done",
+            can_undo=False,
+        )
+        self.intend(rename)
+
+    def spend(self, changes: Iterable[TitleChange]) -> None:
+        """These have been undone, or can no longer be."""
+        with self._store.write() as db:
+            db.executemany(
+                "UPDATE changes SET can_undo = 0 WHERE id = ?", [(change.id,) for change in changes]
+            )
+
+    def open_batch(self, caller: Caller, kind: BatchKind) -> int:
+        """A batch that was cut short goes on, so that one `undo` covers all of it."""
+        actor = actor_key(caller)
+        with self._store.write():
+            last = self._store.select(
+                _Batch, "batches", where="actor = ?", values=[actor], order="id DESC", limit=1
+            )
+            if last and last[0].kind == kind and not last[0].finished:
+                return last[0].id
+            return self._store.insert("batches", _NewBatch(actor=actor, kind=kind))
+
+    def close_batch(self, batch: int) -> None:
+        with self._store.write() as db:
+            db.execute("UPDATE batches SET finished = 1 WHERE id = ?", (batch,))
+
+    def _select(self, where: str, value: str) -> list[TitleChange]:
+        return self._store.select(TitleChange, "changes", where=where, values=[value], order="id DESC")

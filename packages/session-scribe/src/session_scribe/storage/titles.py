@@ -1,0 +1,107 @@
+"""Reading and changing one profile's titles, with every change recorded first."""
+
+import time
+from collections.abc import Iterable
+
+from hermes_common.conversation.messages import Session
+from hermes_common.profile.profile import Profile
+from hermes_common.sources.hermes.history import History
+from hermes_common.sources.hermes.title_update import TitleOutcome, compare_and_set
+
+from ..settings import Settings
+from ..titles.exchanges import Exchange, exchanges_of
+from ..titles.ownership import NewTitleChange, Origin, SessionTitle
+from ..titles.unique import variants
+from .files import log_change
+from .ledger import Ledger
+
+
+class TitleStore:
+    def __init__(self, profile: Profile[Settings]) -> None:
+        self._profile = profile
+        self.ledger = Ledger(profile.store)
+
+    def title_of(self, history: History, session: Session) -> SessionTitle:
+        return SessionTitle(session, self.ledger.changes(session.id), history.records_title_source)
+
+    def read(self, session_id: str) -> SessionTitle | None:
+        with self._profile.history() as history:
+            session = history.session(session_id)
+            return self.title_of(history, session) if session else None
+
+    def exchanges(self, session: Session) -> list[Exchange]:
+        with self._profile.history() as history:
+            return exchanges_of(history.conversation(session, tools=False))
+
+    def preview(self, session: Session, title: str, previewed: set[str]) -> str | None:
+        """The title as it would be written. It is added to `previewed`, which holds those before it."""
+        with self._profile.history() as history:
+
+            def is_free(option: str) -> bool:
+                return option not in previewed and all(
+                    holder.id == session.id for holder in history.titled(option)
+                )
+
+            if is_free(title):
+                free: str | None = title
+            else:
+                options = variants(title, session, self.exchanges(session), self._profile.zone)
+                free = next(filter(is_free, options), None)
+        previewed.add(free or title)
+        return free
+
+    def write_first_free(
+        self, current: SessionTitle, options: Iterable[str], origin: Origin, batch: int | None = None
+    ) -> str | None:
+        """The title that the session now has, or None if someone else changed it first."""
+        for option in options:
+            if option == current.text and origin is current.origin:
+                return option
+            outcome = self.write(current, option, origin, origin.source, batch=batch)
+            if outcome != "taken":
+                return option if outcome == "written" else None
+        return None
+
+    def write(
+        self,
+        current: SessionTitle,
+        new: str | None,
+        origin: Origin,
+        source: str | None,
+        *,
+        batch: int | None = None,
+        can_undo: bool = True,
+        release: str = "",
+    ) -> TitleOutcome:
+        """`release` is the id of an earlier part of the conversation, which gives the title up."""
+        change = NewTitleChange(
+            session_id=current.session.id,
+            at=time.time(),
+            batch=batch,
+            old=current.session.title,
+            old_source=current.session.title_source,
+            old_origin=current.origin,
+            new=new,
+            origin=origin,
+            can_undo=can_undo,
+        )
+        change_id = self.ledger.intend(change)
+        try:
+            outcome = compare_and_set(
+                self._profile.state_db,
+                current.session,
+                new,
+                source,
+                has_source=current.has_source,
+                patience=self._profile.patience,
+                release=release,
+            )
+        except Exception:
+            self.ledger.withdraw(change_id)
+            raise
+        if outcome == "written":
+            self.ledger.confirm(change_id)
+            log_change(self._profile.home, change)
+        else:
+            self.ledger.withdraw(change_id)
+        return outcome

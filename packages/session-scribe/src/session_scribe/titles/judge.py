@@ -1,0 +1,100 @@
+"""How well a title serves its conversation. Titles are resume keys, so a change has to earn its cost."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from hermes_common.base.redact import scrub
+
+from .exchanges import Exchange, spread
+from .junk import GREETING, junk_reason
+from .ownership import Origin, SessionTitle
+from .words import terms
+
+MISFIT = "covers little of the conversation"
+PROVISIONAL = "written with no model"
+UNTITLED = "untitled"
+
+_FITS = 0.6  # the share of exchanges at which a title needs no second opinion
+_WEAK = 0.5  # below this share, a title gives way to one that can't be measured
+_MARGIN = 1.25
+_MOST_EXCHANGES = 120
+_FOLLOW_UPS = 3  # "now run it again" is still about what was last named
+_REQUEST_CHARS = 1000
+_ANSWER_CHARS = 400
+
+
+def fault(title: SessionTitle, exchanges: Sequence[Exchange]) -> str:
+    """What is wrong with a stored title, as far as can be told with no model. Empty if it is fine."""
+    if title.origin is Origin.NONE:
+        return UNTITLED if exchanges else ""
+    if scrub(title.text) != title.text:
+        return "holds a secret"
+    junk = GREETING if title.origin is Origin.PLACEHOLDER else junk_reason(title.text)
+    if not exchanges:
+        return "" if junk == GREETING else junk
+    if junk:
+        return junk
+    if coverage(title.text, exchanges) < _FITS:
+        return MISFIT
+    return "" if title.origin.settled else PROVISIONAL
+
+
+def is_junk(reason: str) -> bool:
+    """Junk is repaired at once from the conversation's phrases, however many titles it has spoiled."""
+    return reason not in ("", MISFIT, PROVISIONAL, UNTITLED, GREETING)
+
+
+def is_blank(title: SessionTitle) -> bool:
+    """It says nothing about the conversation, so any phrase would be better."""
+    if title.origin in (Origin.HERMES_DERIVED, Origin.HERMES_MODEL):
+        return bool(junk_reason(title.text))
+    return title.origin in (Origin.NONE, Origin.PLACEHOLDER)
+
+
+def hermes_got_it_right(title: SessionTitle, exchanges: Sequence[Exchange], style: str) -> bool:
+    if title.origin is not Origin.HERMES_MODEL or style or junk_reason(title.text):
+        return False
+    return coverage(title.text, exchanges) == 1
+
+
+def gives_way(title: SessionTitle, new: str, exchanges: Sequence[Exchange], style: str) -> bool:
+    """Whether an automatic title should be replaced by the model's new one."""
+    lacks_style = title.origin is Origin.HERMES_MODEL and bool(style)
+    if not title.origin.settled or lacks_style or junk_reason(title.text):
+        return True
+    return is_better(new, title.text, exchanges)
+
+
+def coverage(title: str, exchanges: Sequence[Exchange]) -> float:
+    return _shares([terms(title)], exchanges)[0]
+
+
+def is_better(new: str, old: str, exchanges: Sequence[Exchange]) -> bool:
+    """False if they name the same subject, or if `new` names only a small part, such as a late chore."""
+    before = terms(old)
+    after = terms(new)
+    if before and (after <= before or 2 * len(before & after) > len(before)):
+        return False
+    old_share, new_share = _shares([before - after, after - before], exchanges)
+    if new_share == 0:  # it may be a paraphrase, or in a pinned language
+        return old_share < _WEAK
+    return new_share > _MARGIN * old_share
+
+
+def _shares(subjects: Sequence[set[str]], exchanges: Sequence[Exchange]) -> list[float]:
+    """For each subject, the share of the exchanges that are about it."""
+    sample = spread(exchanges, _MOST_EXCHANGES)
+    counts: Counter[int] = Counter()
+    last_named: list[int] = []
+    since_named = 0
+    for exchange in sample:
+        said = terms(f"{exchange.asked[:_REQUEST_CHARS]}\n{exchange.answered[:_ANSWER_CHARS]}")
+        named = [place for place, subject in enumerate(subjects) if subject & said]
+        if named:
+            last_named = named
+            since_named = 0
+        else:
+            since_named += 1
+        if since_named <= _FOLLOW_UPS:
+            counts.update(last_named)
+    return [counts[place] / max(len(sample), 1) for place in range(len(subjects))]

@@ -1,0 +1,57 @@
+"""Telling a title from what could title no conversation."""
+
+import re
+from functools import cache
+
+from hermes_common.base.text import columns
+from hermes_common.languages.lists import any_wording
+from hermes_common.languages.talk import is_small_talk
+
+MAX_LENGTH = 100  # Hermes' own limit
+GREETING = "names only a greeting"
+
+_AN_ANSWER = "an answer, not a title"
+_FEWEST_LETTERS = 2
+_MOST_WORDS = 14
+_MOST_COLUMNS = 100
+_MARKUP = re.compile(
+    r"""(?i)^\s*(?:[{}<]|\[\s*[{"\]]|\[\s*(?:#\d+)?$|"?title"?\s*[:：])|```|</?think|<\||"\s*:\s*["{\[]"""
+)
+_TWO_SENTENCES = re.compile(r"[a-z]{3}[.!] [A-Z]\w* \w+ \w|。.")
+
+
+class _Wordings:
+    def __init__(self) -> None:
+        blank = any_wording(lambda language: language.blank_title_wordings)
+        echo = any_wording(lambda language: language.echo_wordings)
+        filler = any_wording(lambda language: language.greeting_filler_wordings)
+        self.blank = re.compile(rf"{blank}(?: #\d+)?$", re.IGNORECASE)
+        self.refusal = re.compile(any_wording(lambda language: language.refusal_wordings), re.IGNORECASE)
+        self.answer = re.compile(any_wording(lambda language: language.answer_wordings), re.IGNORECASE)
+        self.echo_or_lead_in = re.compile(rf"{echo}|[:：]$", re.IGNORECASE)
+        self.greeting = re.compile(any_wording(lambda language: language.greeting_wordings), re.IGNORECASE)
+        self.greeting_filler = re.compile(rf"{filler}|#\d+$", re.IGNORECASE)
+
+
+@cache
+def _wordings() -> _Wordings:
+    return _Wordings()
+
+
+def junk_reason(title: str) -> str:
+    """Why this is no title for any conversation, or "" if it could be one."""
+    wordings = _wordings()
+    letters = sum(character.isalnum() for character in title)
+    if letters < _FEWEST_LETTERS or _MARKUP.search(title) or wordings.blank.match(title):
+        return "a scrap, not a title"
+    if wordings.refusal.match(title):
+        return "a refusal"
+    if wordings.answer.match(title) or wordings.echo_or_lead_in.search(title):
+        return _AN_ANSWER
+    if len(title) > MAX_LENGTH or columns(title) > _MOST_COLUMNS or len(title.split()) > _MOST_WORDS:
+        return "too long"
+    if _TWO_SENTENCES.search(title):
+        return _AN_ANSWER
+    if wordings.greeting.search(title) and is_small_talk(wordings.greeting_filler.sub(" ", title)):
+        return GREETING
+    return ""
