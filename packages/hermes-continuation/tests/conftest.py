@@ -6,7 +6,7 @@ from jsonschema import validate
 
 from hermes_continuation.commands import PLUGIN
 
-SCHEMA = json.loads((PLUGIN.folder / "packet" / "packet.schema.json").read_bytes())
+SCHEMA = json.loads((PLUGIN.info.folder / "packet" / "packet.schema.json").read_bytes())
 
 
 @pytest.fixture

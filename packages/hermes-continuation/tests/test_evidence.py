@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from hermes_common.llm import ModelError
+from hermes_common.conversation.completer import ModelError
 from tests.support.history import agent, chat, edit, shell, todos, tool, user
 from tests.support.secrets import made_up, private_key
 from tests.support.terminal import Model, configure

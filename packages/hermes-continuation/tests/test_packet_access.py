@@ -128,7 +128,7 @@ def test_naming_another_persons_packet_inherits_nothing_from_it(ctx, path, other
 
 
 def test_its_maker_inherits_by_naming_it(ctx, path):
-    configure({"plugins": {"config": {PLUGIN.name: {"auto_resume": False}}}})
+    configure({"plugins": {"config": {PLUGIN.info.name: {"auto_resume": False}}}})
     assert say(ctx, "next", naming(path), **ANN) == ""
     assert RULE in read(hand_off(ctx, "next", **ANN))["resume_prompt"]
 

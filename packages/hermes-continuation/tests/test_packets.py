@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from hermes_continuation.commands import PLUGIN
-from hermes_continuation.packet.disk import write_packet
+from hermes_continuation.storage.packet_files import write_packet
 from tests.support.history import chat, edit, shell, user
 from tests.support.projects import commit, git, repository
 from tests.support.secrets import private_key, token
@@ -76,9 +76,9 @@ def test_packets_of_the_same_second_never_overwrite(tmp_path):
     now = datetime.now(UTC)
     with ThreadPoolExecutor(8) as pool:
         paths = list(pool.map(lambda n: write_packet(tmp_path / "out", {"n": n}, str(n), now), range(24)))
-    assert [(int(page.read_text()), json.loads(path.read_text())["n"]) for page, path in paths] == [
-        (n, n) for n in range(24)
-    ]
+    assert [
+        (int(path.with_suffix(".md").read_text()), json.loads(path.read_text())["n"]) for path in paths
+    ] == [(n, n) for n in range(24)]
 
 
 @pytest.mark.parametrize(
@@ -114,8 +114,8 @@ def test_the_session_is_the_last_active_one_in_this_project(db, create, project,
 
 def test_a_damaged_database_of_ours_still_gives_a_packet(db, terminal, home, project):
     db.add("s", chat("Fix the importer"), cwd=str(project))
-    (home / "plugin-data" / PLUGIN.name).mkdir(parents=True)
-    (home / "plugin-data" / PLUGIN.name / "data.db").write_text("scrambled" * 99)
+    (home / "plugin-data" / PLUGIN.info.name).mkdir(parents=True)
+    (home / "plugin-data" / PLUGIN.info.name / "data.db").write_text("scrambled" * 99)
     done = terminal.run(PLUGIN, "create")
     assert done.code == 0 and "From session s: Fix the importer" in done.err and "is damaged" in done.err
 

@@ -46,7 +46,7 @@ def test_when_a_packet_is_not_picked_up(ctx, project, tmp_path, monkeypatch, why
     ctx.turn("a", "Rewrite the README", cwd=str(repository(project)))
     path, options = created(ctx.slash("create")), {}
     if why == "off":
-        configure({"plugins": {"config": {PLUGIN.name: {"auto_resume": False}}}})
+        configure({"plugins": {"config": {PLUGIN.info.name: {"auto_resume": False}}}})
     elif why == "expired":
         later = time.time() + 24 * 3600 + 1
         monkeypatch.setattr(time, "time", lambda: later)
@@ -106,7 +106,7 @@ def test_a_failing_check_and_changed_files_outlast_a_second_handoff(ctx):
 
 
 def test_a_pasted_prompt_continues_the_chain_without_becoming_the_users_words(ctx):
-    configure({"plugins": {"config": {PLUGIN.name: {"auto_resume": False}}}})
+    configure({"plugins": {"config": {PLUGIN.info.name: {"auto_resume": False}}}})
     ctx.turn("one", f"Build the sync service. {RULE}")
     ctx.turn("two", hand_off(ctx)["resume_prompt"] + "\nGo on")
     packet = hand_off(ctx)
@@ -117,7 +117,7 @@ def test_where_a_chats_packet_goes(ctx, home, tmp_path):
     ctx.turn("talk", "Plan my trip", platform="telegram", sender="1")
     assert (
         created(ctx.slash("create", "talk", sender="1")).parent
-        == home / "plugin-data" / PLUGIN.name / "handoffs"
+        == home / "plugin-data" / PLUGIN.info.name / "handoffs"
     )
     project = repository(tmp_path / "code")
     ctx.turn("work", "Fix it up", edit(project / "a.py"), platform="telegram", sender="2")

@@ -36,7 +36,7 @@ def released(home, project):
 
 @pytest.fixture
 def profile_packets(home):
-    return home / "plugin-data" / PLUGIN.name / "handoffs"
+    return home / "plugin-data" / PLUGIN.info.name / "handoffs"
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def project_packets(project):
 def ctx(released, project, profile_packets, project_packets, monkeypatch):
     monkeypatch.setattr(time, "time", lambda: BEGAN + 50 * 60)
     settings = {"watch_repos": [str(project)], "advisory": {"advise_messages": 4, "advise_tool_calls": 3}}
-    configure({"timezone": "UTC", "plugins": {"config": {PLUGIN.name: settings}}})
+    configure({"timezone": "UTC", "plugins": {"config": {PLUGIN.info.name: settings}}})
     repository(project, {"importer.py": "rows = []\n", ".gitignore": ".hermes/\n"})
     (project / "importer.py").write_text("rows = [1, 2]\n")
     released.copy_folder("profile-packets", profile_packets)

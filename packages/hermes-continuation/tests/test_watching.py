@@ -5,10 +5,11 @@ from datetime import UTC, datetime
 
 import pytest
 
-from hermes_common import files, store
+from hermes_common.base import files, store
+from hermes_common.base.records import to_json
 from hermes_continuation import restart_advisory
 from hermes_continuation.commands import PLUGIN
-from hermes_continuation.messages import catalog
+from hermes_continuation.phrases import phrases_in
 from tests.support.context import Context
 from tests.support.history import agent, chat, shell, todos, user
 from tests.support.projects import repository
@@ -20,7 +21,7 @@ def work(calls):
 
 
 def settings(**values):
-    configure({"plugins": {"config": {PLUGIN.name: values}}})
+    configure({"plugins": {"config": {PLUGIN.info.name: values}}})
 
 
 def logged(home):
@@ -217,6 +218,10 @@ def test_output_follows_hermes_language_or_the_locale(terminal):
 
 @pytest.mark.parametrize("language", ["zh", "zh-hant"])
 def test_every_message_is_translated_with_the_same_blanks(language):
+    def catalog(locale):
+        groups = to_json(phrases_in(locale))
+        return {f"{group}.{key}": text for group, texts in groups.items() for key, text in texts.items()}
+
     def blanks(messages):
         return {
             key: {part[1] for part in string.Formatter().parse(text)} - {None}

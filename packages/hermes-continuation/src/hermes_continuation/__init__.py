@@ -1,7 +1,5 @@
 """Carries Hermes Agent work into a fresh session."""
 
-from typing import Any
-
 __version__ = "0.4.0"
 __all__ = ["__version__", "restart_advisory"]
 
@@ -13,12 +11,12 @@ def restart_advisory(
     tool_call_count: int | None = None,
     elapsed_minutes: float | None = None,
     **_ignored: object,
-) -> dict[str, Any] | None:
+) -> dict[str, object] | None:
     """Whether a session of the active profile is due a handoff. None below the thresholds.
 
     The session is measured from Hermes' records, and any count that is given replaces the measured
     one. Other keywords are ignored, so a wrapper can pass on a hook's arguments. It writes nothing.
     """
-    from .watch.wrappers import advisory_for
+    from .compat.advisory import advisory_for
 
     return advisory_for(session_id, message_count, tool_call_count, elapsed_minutes)

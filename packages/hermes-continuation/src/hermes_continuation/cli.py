@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
-from hermes_common.commands.launch import launch
+from hermes_common.app.cli import run
+
+from .commands import PLUGIN
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    return launch(str(__package__), argv)
+    return run(PLUGIN, argv)
 
 
 if __name__ == "__main__":

@@ -1,21 +1,25 @@
 """What hermes-continuation registers with Hermes."""
 
-from typing import Any
+from functools import partial
 
-from hermes_common.host.wiring import Host
+from hermes_common.app.front_ends import register_commands
+from hermes_common.app.host import Host
+from hermes_common.hermes.context import PluginContext
 
-from . import background, tools
 from .commands import PLUGIN
-from .keywords import rewrite_handoff
-from .watch.live import LiveWatch
+from .compat import chat_forms
+from .hooks.away import report_after_turn
+from .hooks.notices import ConversationNotices
+from .hooks.pickup import context_for_turn
+from .info import INFO
 
 
-def register(ctx: Any) -> None:
-    host = Host(ctx, PLUGIN)
-    watch = LiveWatch(host)
+def register(ctx: PluginContext) -> None:
+    host = Host(ctx, INFO)
+    notices = ConversationNotices(ctx)
     host.offer_model_choice("Handoff summaries")
-    host.on_turn(background.for_turn, watch.turn_ended)
-    host.on("transform_llm_output", watch.reply_ready)
-    host.on("post_llm_call", watch.reply_final, only_if=watch.has_offer)
-    host.on_chat_command(rewrite_handoff)
-    tools.register(host)
+    host.on_turn(context_for_turn, partial(report_after_turn, host))
+    host.on_reply(notices.reply_ready)
+    host.on_reply_sent(notices.reply_sent, only_if=notices.has_offer)
+    host.on_chat_command(partial(chat_forms.rewrite_handoff, PLUGIN))
+    register_commands(host, PLUGIN, chat_forms.reply)

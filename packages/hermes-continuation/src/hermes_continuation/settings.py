@@ -1,11 +1,13 @@
 """The `plugins.config.hermes-continuation` section of the config."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
-from hermes_common.config import Section, setting
+from hermes_common.profile.settings import Conflict, SettingsGroup, setting
 
 
-class Advisory(Section):
+@dataclass(frozen=True, kw_only=True)
+class Advisory(SettingsGroup):
     enabled: bool = setting(True, "Say in the conversation when a handoff is due.")
     advise_messages: int = setting(100, "Messages at which, with enough tool calls, to advise one.")
     advise_tool_calls: int = setting(60, "Tool calls at which, with enough messages, to advise one.")
@@ -15,7 +17,8 @@ class Advisory(Section):
     max_wait_turns: int = setting(3, "Turns to hold a notice while a to-do is in progress.")
 
 
-class AutoWatch(Section):
+@dataclass(frozen=True, kw_only=True)
+class AutoWatch(SettingsGroup):
     enabled: bool = setting(True, "Let `watch --all` and gateway turns send notices.")
     tool_calls_threshold: int = setting(5, "Tool calls needed for a notice.")
     elapsed_minutes_threshold: int = setting(30, "Active minutes needed for a notice.")
@@ -28,14 +31,17 @@ class AutoWatch(Section):
     )
 
 
-class Settings(Section):
+@dataclass(frozen=True, kw_only=True)
+class Settings(SettingsGroup):
     auto_resume: bool = setting(True, "Give a new packet to the next new session.")
     remind_after_compaction: bool = setting(True, "Restate rules and checks to the model after a compaction.")
     timeout: float = setting(60.0, "Seconds to wait for the model's summary.", minimum=1)
     watch_repos: tuple[str, ...] = setting((), "Folders that `watch --all` looks at.")
-    advisory: Advisory = Advisory()
-    auto_watch: AutoWatch = AutoWatch()
+    advisory: Advisory = field(default_factory=Advisory)
+    auto_watch: AutoWatch = field(default_factory=AutoWatch)
 
-    def conflicts(self) -> Iterator[tuple[tuple[str, ...], str]]:
+    def conflicts(self) -> Iterator[Conflict]:
         if " " in self.auto_watch.deliver.partition(":")[0]:
-            yield ("auto_watch.deliver",), "auto_watch.deliver must be PLATFORM or PLATFORM:CHAT_ID."
+            yield Conflict(
+                ("auto_watch.deliver",), "auto_watch.deliver must be PLATFORM or PLATFORM:CHAT_ID."
+            )

@@ -1,1 +1,1 @@
-"""What a conversation shows. Pure functions, apart from `documents`, which reads the project's Markdown."""
+"""What a conversation's tool calls show. Nothing here does I/O."""

@@ -1,73 +1,103 @@
 """One conversation's evidence, each part worked out when it is first wanted."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
-from hermes_common.history.model import Conversation, Message
-from hermes_common.toollog.files import FileUse, file_uses
-from hermes_common.toollog.steps import Step, read_steps
+from hermes_common.conversation.file_uses import file_uses
+from hermes_common.conversation.messages import Conversation, Message
+from hermes_common.conversation.steps import FileAction, FileUse, Shell, Step
 
-from . import checks, goal, work
+from .actions import SideEffect, side_effects
+from .checks import CheckRun, check_runs, latest_runs
+from .edits import last_edit
+from .todos import TodoList, todo_list
 
 # How a resume prompt begins and ends, so that one pasted into a session is known for what it is.
 OPENING = "[HANDOFF"
 CLOSING = "[END OF HANDOFF]"
+TOOL_PREFIX = "hermes_handoff"  # of this plugin's own tools
+
+_PACKET_ID = re.compile(r"\[HANDOFF ([0-9a-f]{12})\]")
 
 
-class Record:
-    def __init__(self, conversation: Conversation, inherited: Mapping[str, Any] | None = None) -> None:
-        """`inherited` is what came from the packet that this conversation received."""
-        self.conversation = conversation
-        self.inherited = inherited or {}
+@dataclass(frozen=True)
+class SessionRecord:
+    conversation: Conversation
 
-    @cached_property
-    def steps(self) -> list[Step]:
-        return read_steps(self.conversation.messages, self.conversation.session.cwd)
+    @property
+    def session_id(self) -> str:
+        return self.conversation.session.id
 
-    @cached_property
-    def uses(self) -> list[list[FileUse]]:
-        return [file_uses(step) for step in self.steps]
+    @property
+    def steps(self) -> Sequence[Step]:
+        return self.conversation.steps
 
-    @cached_property
-    def runs(self) -> list[checks.Run]:
-        return list(checks.runs(self.steps))
-
-    @cached_property
-    def checks(self) -> list[checks.Check]:
-        return checks.latest_checks(self.runs, self.steps, self.uses)
+    @property
+    def work_steps(self) -> list[Step]:
+        """All but those that make or look at a handoff."""
+        return [step for step in self.steps if not step.tool.startswith(TOOL_PREFIX)]
 
     @cached_property
-    def todos(self) -> dict[str, list[str]]:
-        return work.todos(self.steps)
+    def runs(self) -> list[CheckRun]:
+        return list(check_runs(self.steps))
+
+    @cached_property
+    def checks(self) -> list[CheckRun]:
+        """The last run of each."""
+        return latest_runs(self.runs, last_edit(self.steps))
+
+    @cached_property
+    def side_effects(self) -> list[SideEffect]:
+        return list(side_effects(self.steps))
+
+    @cached_property
+    def todos(self) -> TodoList:
+        return todo_list(self.steps)
 
     @cached_property
     def words(self) -> list[Message]:
-        typed = (Message("person", own_words(m.text), m.at) for m in self.conversation.said("person"))
-        return [message for message in typed if message.text]
+        """The person's own."""
+        said = (
+            replace(message, text=own_words(message.text)) for message in self.conversation.said("person")
+        )
+        return [message for message in said if message.text]
 
     @cached_property
-    def changed_files(self) -> dict[str, str]:
+    def changed_files(self) -> dict[str, FileAction]:
         """Path to what last happened to it, the most recent last."""
-        changed: dict[str, str] = {}
-        for use in (use for uses in self.uses for use in uses if use.action != "read"):
-            changed.pop(use.path, None)
-            changed[use.path] = use.action
+        changed: dict[str, FileAction] = {}
+        for uses in self._uses_by_step:
+            for use in uses:
+                if use.action != "read":
+                    changed.pop(use.path, None)
+                    changed[use.path] = use.action
         return changed
 
+    @property
+    def files_only_read(self) -> list[str]:
+        return [use.path for uses in self._uses_by_step for use in uses if use.path not in self.changed_files]
+
+    @property
+    def editing_messages(self) -> set[int]:
+        """The ids of those whose calls changed a file."""
+        return {
+            step.message_id
+            for step, uses in zip(self.steps, self._uses_by_step, strict=True)
+            if any(use.action != "read" for use in uses)
+        }
+
+    @property
+    def packets_named(self) -> list[str]:
+        """The ids of packets that were pasted in, or read with `resume`."""
+        texts = [message.text for message in self.conversation.said("person")]
+        texts += [step.output for step in self.steps if _resumes(step)]
+        return [packet_id for text in texts for packet_id in _PACKET_ID.findall(text)]
+
     @cached_property
-    def goals(self) -> list[str]:
-        requests: list[goal.Request] = []
-        steps = 0
-        for message in self.conversation.messages:
-            if message.kind == "person":
-                requests.append(goal.Request(own_words(message.text) or message.skill))
-            made = self.uses[steps : steps + len(message.calls)]
-            if requests and any(use.action != "read" for uses in made for use in uses):
-                requests[-1] = goal.Request(requests[-1].text, led_to_edits=True)
-            steps += len(message.calls)
-        return goal.goals(requests, self.inherited.get("goal", ""))
+    def _uses_by_step(self) -> list[list[FileUse]]:
+        return [file_uses(step) for step in self.steps]
 
 
 def own_words(text: str) -> str:
@@ -76,13 +106,5 @@ def own_words(text: str) -> str:
     return (before + rest.partition(CLOSING)[2]).strip() if opening and CLOSING in rest else text
 
 
-def packets_named(conversation: Conversation) -> list[str]:
-    """The ids of packets that were pasted in, or read with the resume tool."""
-    reads = {
-        c.id
-        for m in conversation.messages
-        for c in m.calls
-        if "resume" in f"{c.name} {c.arguments.get('command')}"
-    }
-    texts = (m.text for m in conversation.messages if m.kind == "person" or m.call_id in reads)
-    return [found for text in texts for found in re.findall(r"\[HANDOFF ([0-9a-f]{12})\]", text)]
+def _resumes(step: Step) -> bool:
+    return "resume" in (step.deed.line if isinstance(step.deed, Shell) else step.tool)

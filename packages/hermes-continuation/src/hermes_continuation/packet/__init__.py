@@ -1,5 +1,1 @@
-"""Handoff packets: building, rendering, storing and reading them."""
-
-from typing import Any
-
-Packet = dict[str, Any]  # as `packet.schema.json` describes
+"""Handoff packets: what one holds, building it, and rendering it. Nothing here does I/O."""

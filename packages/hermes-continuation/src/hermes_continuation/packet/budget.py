@@ -1,56 +1,70 @@
-"""Sharing a fixed number of characters among sections."""
+"""Sharing a fixed number of characters among the lists of a prompt."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from hermes_common.text import clip_middle
+from hermes_common.base.text import clip_middle
 
+ITEM_CHARS = 400
 _SHORTEST_CUT = 150
 
 
 @dataclass
-class Section:
+class BudgetedList:
     heading: str
     items: Sequence[str]  # in reading order
-    share: int  # the characters that it gets before any section gets more
+    share: int  # the characters that it gets before any list gets more
     ranking: Sequence[int] = ()  # the items' positions, most important first; by default the latest first
-    longest: int = 400  # of one item
+    longest: int = ITEM_CHARS  # of one item
     whole: bool = False  # an item is kept entire or not at all
     taken: dict[int, str] = field(default_factory=dict)
+
+    @classmethod
+    def from_the_top(
+        cls, heading: str, items: Iterable[str], share: int, longest: int = ITEM_CHARS
+    ) -> "BudgetedList":
+        """Its first item is the most important."""
+        present = [item for item in items if item]
+        return cls(heading, present, share, range(len(present)), longest)
 
     @property
     def left_out(self) -> int:
         return len(self.items) - len(self.taken)
 
     @property
-    def shortened(self) -> int:
-        return sum(line != _bullet(self.items[i]) for i, line in self.taken.items())
+    def is_shortened(self) -> bool:
+        return any(line != _bullet(self.items[position]) for position, line in self.taken.items())
 
     def render(self) -> str:
-        lines = "".join(self.taken[i] for i in sorted(self.taken))
-        return f"\n# {self.heading}\n{lines}" if lines else ""
+        lines = "".join(self.taken[position] for position in sorted(self.taken))
+        return self._heading_line + lines if lines else ""
 
     def grow(self, room: int) -> int:
         """Take or lengthen items within `room` more characters, and return how many were used."""
         before = len(self.render())
-        room -= 0 if self.taken else len(self.heading) + 4
-        for i in self.ranking or reversed(range(len(self.items))):
-            had = len(self.taken.get(i, ""))
-            line = _bullet(clip_middle(self.items[i], self.longest))
+        if not self.taken:
+            room -= len(self._heading_line)
+        for position in self.ranking or reversed(range(len(self.items))):
+            had = len(self.taken.get(position, ""))
+            line = _bullet(clip_middle(self.items[position], self.longest))
             if len(line) - had > room and not self.whole and room + had >= _SHORTEST_CUT:
                 line = clip_middle(line[:-1], room + had - 1) + "\n"
             if 0 < len(line) - had <= room:
-                self.taken[i] = line
+                self.taken[position] = line
                 room -= len(line) - had
         return len(self.render()) - before
 
+    @property
+    def _heading_line(self) -> str:
+        return f"\n# {self.heading}\n"
 
-def fill(sections: Sequence[Section], room: int) -> None:
+
+def fill(lists: Sequence[BudgetedList], room: int) -> None:
     """Each in turn takes its share; then each in turn takes what is left."""
-    for section in sections:
-        room -= section.grow(min(section.share, room))
-    for section in sections:
-        room -= section.grow(room)
+    for part in lists:
+        room -= part.grow(min(part.share, room))
+    for part in lists:
+        room -= part.grow(room)
 
 
 def _bullet(text: str) -> str:

@@ -1,69 +1,122 @@
-"""A whole packet, from what was typed and what was found."""
+"""A whole packet, from what was stated and what was gathered."""
 
+from dataclasses import replace
 from datetime import datetime, tzinfo
-from typing import Any
 
-from ..evidence import rules
-from ..evidence.summary import Summary
-from . import Packet, state
-from .cleaner import Cleaner
-from .findings import Findings
-from .history import conversation_sections
+from hermes_common.conversation.messages import Conversation
+
+from ..brief.rules import LIKELY, is_boundary
+from ..brief.summary import Summary
+from .cleaner import Cleaner, unique
+from .inputs import GatheredEvidence, StatedValues
+from .model import SCHEMA_VERSION, SOURCE, Carried, Packet, Safety, SourceSession, SummaryStatus, TaskState
 from .prompt import resume_prompt
-from .typed import Typed
+from .sections import work
+from .sections.quotes import Quoter, latest_request
+from .sections.repo import repo_state
+from .sections.task import current_goal, task_state
+from .sections.verification import verification
 
-SCHEMA_VERSION = "0.2.0"
-SOURCE = "hermes-handoff"
-_CARRIED = ("dead_ends", "decisions", "skills", "actions", "todos", "files_changed", "verification")
+_NAME_CHARS = 200
+_MOST_EARLIER_GOALS = 5
+_EARLIER_GOAL_CHARS = 400
+_MOST_DECISIONS = 30
 
 
 def build_packet(
-    typed: Typed,
-    found: Findings,
+    stated: StatedValues,
+    found: GatheredEvidence,
     summary: Summary,
     *,
     packet_id: str,
     now: datetime,
     zone: tzinfo | None = None,
 ) -> Packet:
-    clean, record = Cleaner(), found.record
-    packet: Packet = {
-        "schema_version": SCHEMA_VERSION,
-        "created_at": now.isoformat(),
-        "source": SOURCE,
-        "packet_id": packet_id,
-        "current_goal": state.goal_of(typed, record, clean),
-        "repo": state.repo_section(found.project, found.repo, clean),
-        "task_state": state.task_section(
-            typed, record, found.documents, found.repo, clean, summary.next_step
+    clean = Cleaner()
+    packet = Packet(
+        schema_version=SCHEMA_VERSION,
+        created_at=now.isoformat(),
+        source=SOURCE,
+        packet_id=packet_id,
+        current_goal=current_goal(stated, found, clean),
+        repo=repo_state(found, clean),
+        task_state=task_state(stated, found, clean, summary.next_step),
+        verification=verification(stated, found, clean),
+        summary=SummaryStatus(status=summary.status, reason=summary.reason or None, dropped=summary.dropped),
+        safety=Safety(),
+        resume_prompt="",
+    )
+    if found.record:
+        packet = _with_conversation(packet, stated, found, summary, Quoter(found.record, zone, clean))
+    packet = replace(
+        packet, task_state=_with_boundaries(packet), safety=Safety(redaction_count=clean.redactions)
+    )
+    return replace(packet, resume_prompt=resume_prompt(packet))
+
+
+def carried_by(packet: Packet) -> Carried:
+    session_ids = [*packet.session.earlier_ids] if packet.session else []
+    if packet.session_id:
+        session_ids.append(packet.session_id)
+    return Carried(
+        goal=packet.current_goal,
+        rules=tuple(
+            rule for rule in packet.rules if rule.weight >= LIKELY or rule.text in packet.resume_prompt
         ),
-        "verification": state.verification_section(typed, record, clean),
-        "summary": {"status": summary.status, "reason": summary.reason or None, "dropped": summary.dropped},
-        **(conversation_sections(record, typed, summary, zone, clean) if record else {"session": None}),
-    }
-    boundaries = [
-        r["text"]
-        for r in packet.get("rules", ())
-        if r["weight"] >= rules.LIKELY and rules.is_boundary(r["text"])
-    ]
-    packet["task_state"]["do_not_touch"] = state.unique([*packet["task_state"]["do_not_touch"], *boundaries])
-    packet["safety"] = {"redaction_count": clean.redactions, "blocked": False, "blocked_reason": None}
-    packet["resume_prompt"] = resume_prompt(packet)
-    return packet
+        do_not_touch=packet.task_state.do_not_touch,
+        session_ids=tuple(session_ids),
+        dead_ends=packet.dead_ends,
+        decisions=packet.decisions,
+        skills=packet.skills,
+        actions=packet.actions,
+        todos=packet.todos,
+        files_changed=packet.files_changed,
+        verification=packet.verification,
+    )
 
 
-def carried(packet: Packet) -> dict[str, Any]:
-    """What the next packet in a chain inherits."""
-    session = packet["session"] or {}
-    kept = [
-        rule
-        for rule in packet.get("rules", ())
-        if rule["weight"] >= rules.LIKELY or rule["text"] in packet["resume_prompt"]
-    ]
-    return {
-        "goal": packet["current_goal"],
-        "rules": kept,
-        "do_not_touch": packet["task_state"]["do_not_touch"],
-        "session_ids": [*session.get("earlier_ids", ()), *filter(None, [session.get("id")])],
-        **{key: packet[key] for key in _CARRIED if key in packet},
-    }
+def _with_conversation(
+    packet: Packet, stated: StatedValues, found: GatheredEvidence, summary: Summary, quoter: Quoter
+) -> Packet:
+    record = quoter.record
+    clean = quoter.clean
+    inherited = found.inherited
+    words = quoter.user_words()
+    earlier_goals = found.goals[:-1]
+    return replace(
+        packet,
+        session=_source_session(record.conversation, inherited, clean),
+        earlier_goals=tuple(
+            clean(goal, _EARLIER_GOAL_CHARS) for goal in earlier_goals[-_MOST_EARLIER_GOALS:]
+        ),
+        latest_request=latest_request(words),
+        last_answer=quoter.last_answer(),
+        earlier_answers=quoter.earlier_answers(),
+        user_words=words,
+        user_words_omitted=len(record.words) - len(words),
+        rules=quoter.rules(inherited.rules),
+        todos=work.todos(found.todos, clean),
+        files_changed=work.files_changed(record, inherited.files_changed, clean),
+        actions=work.made_or_sent(record, inherited.actions, clean),
+        consulted=work.consulted(record, clean),
+        skills=work.skills(record, inherited.skills, clean),
+        unsupported_claims=work.unsupported_claims(record, stated, clean),
+        dead_ends=quoter.dead_ends(inherited.dead_ends, summary.dead_ends),
+        decisions=unique([*inherited.decisions, *summary.decisions])[-_MOST_DECISIONS:],
+    )
+
+
+def _source_session(conversation: Conversation, inherited: Carried, clean: Cleaner) -> SourceSession:
+    session = conversation.session
+    return SourceSession(
+        id=clean(session.id, _NAME_CHARS),
+        title=session.title and clean(session.title, _NAME_CHARS),
+        source=clean(session.source, _NAME_CHARS),
+        earlier_ids=(*inherited.session_ids, *conversation.lineage),
+    )
+
+
+def _with_boundaries(packet: Packet) -> TaskState:
+    """A rule about what to leave alone is listed with the other such things."""
+    boundaries = [rule.text for rule in packet.rules if rule.weight >= LIKELY and is_boundary(rule.text)]
+    return replace(packet.task_state, do_not_touch=unique([*packet.task_state.do_not_touch, *boundaries]))

@@ -1,65 +1,69 @@
 """What has changed in the project since a packet was written."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
-from hermes_common import git
-from hermes_common.config import dig
+from hermes_common.base.git import Repo
 
-from ..messages import Line, line
-from . import Packet
-
-_MOST_FILES = 600
-_NAMED = 8
+from .model import Packet, RepoState
+from .sections.repo import SHORT_HASH
 
 
-def fingerprints(packet: Packet) -> dict[str, str]:
-    """Of the files that the packet names. A file that git calls clean needs none."""
-    project = Path(packet["repo"]["path"])
-    root = git.find_root(project) or project
-    paths = [root / change["path"] for change in packet["repo"]["changed_files"]]
-    # Git lists a new folder as one entry.
-    paths += islice(
-        (inner for path in [*paths] if path.is_dir() for inner in path.rglob("*")), _MOST_FILES // 3
-    )
-    paths += [project / change["path"] for change in packet.get("files_changed", ())]
-    return {str(path): git.fingerprint(path) for path in paths[:_MOST_FILES] if path.is_absolute()}
+@dataclass(frozen=True)
+class Move:
+    old: str
+    new: str
 
 
-def drift(packet: Packet) -> list[Line]:
-    then = packet["repo"]
-    if not then["path"]:
-        return []
-    project = Path(then["path"])
-    if not git.fingerprint(project):
-        return [line("drift.gone", path=project)]
-    now = git.read_repo(project)
-    found = list(_moves(packet, now)) if then["git_available"] else []
-    if names := sorted(set(_changed_files(packet, now, now.root or project))):
-        more = f" (+{len(names) - _NAMED})" if len(names) > _NAMED else ""
-        found.append(line("drift.files", names=", ".join(names[:_NAMED]) + more))
-    return found
+@dataclass(frozen=True, kw_only=True)
+class Drift:
+    missing_folder: Path | None = None
+    git_problem: str = ""
+    branch: Move | None = None
+    head: Move | None = None
+    files: tuple[str, ...] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return self == Drift()
 
 
-def _moves(packet: Packet, now: git.Repo) -> Iterator[Line]:
-    then = packet["repo"]
+def compare(packet: Packet, now: Repo, fingerprints: Mapping[str, str]) -> Drift:
+    """`fingerprints` are today's, for the paths that the packet has one for."""
+    then = packet.repo
+    names = set(_altered_files(packet, fingerprints, now.root or Path(then.path)))
+    if not then.git_available:
+        return Drift(files=tuple(sorted(names)))
     if now.problem:
-        yield line("drift.unreadable", problem=now.problem)
-        return
-    if (then["branch"] or "HEAD") != (now.branch or "HEAD"):
-        yield line("drift.branch", old=then["branch"] or "HEAD", new=now.branch or "HEAD")
-    if not (now.head or "-").startswith(str(then["head"] or "-")):
-        yield line("drift.head", old=then["head"] or "-", new=(now.head or "-")[:7])
+        return Drift(git_problem=now.problem, files=tuple(sorted(names)))
+    names |= _changed_by_status(packet, now)
+    return Drift(branch=_branch_move(then, now), head=_head_move(then, now), files=tuple(sorted(names)))
 
 
-def _changed_files(packet: Packet, now: git.Repo, root: Path) -> Iterator[str]:
-    then, recorded = packet["repo"], packet.get("fingerprints")
-    for name, was in recorded.items() if isinstance(recorded, dict) else ():
-        if git.fingerprint(path := Path(name)) != was:
+def _branch_move(then: RepoState, now: Repo) -> Move | None:
+    move = Move(then.branch or "HEAD", now.branch or "HEAD")
+    return None if move.old == move.new else move
+
+
+def _head_move(then: RepoState, now: Repo) -> Move | None:
+    old = then.head or "-"
+    new = now.head or "-"
+    return None if new.startswith(old) else Move(old, new[:SHORT_HASH])
+
+
+def _altered_files(packet: Packet, fingerprints: Mapping[str, str], root: Path) -> Iterator[str]:
+    for name, was in (packet.fingerprints or {}).items():
+        if fingerprints[name] != was:
+            path = Path(name)
             yield path.relative_to(root).as_posix() if path.is_relative_to(root) else name
-    listed = {str(dig(change, "path")) for change in then["changed_files"]}
-    complete = then.get("changed_files_total") in (None, len(then["changed_files"]))
-    if then["git_available"] and complete and not now.problem:
-        current = {change.path for change in now.changes}
-        yield from current - listed if recorded is not None else current ^ listed
+
+
+def _changed_by_status(packet: Packet, now: Repo) -> set[str]:
+    """With no fingerprints, a file that git has stopped listing is all there is to go by."""
+    then = packet.repo
+    if then.changed_files_total not in (None, len(then.changed_files)):  # the list was cut short
+        return set()
+    listed = {change.path for change in then.changed_files}
+    current = {change.path for change in now.changes}
+    return current ^ listed if packet.fingerprints is None else current - listed

@@ -1,80 +1,87 @@
 """A packet for a person to read. It has 0.3's headings, with ours among them."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
 
-from hermes_common.text import fenced, markdown_text
+from hermes_common.base.text import fenced, markdown_text
 
-from ..evidence.rules import LIKELY
-from . import Packet
+from ..brief.rules import LIKELY
+from ..evidence.todos import TodoList
+from .model import Packet, Rule
+
+# The page can be made though these are damaged.
+KEYS_NOT_SHOWN = frozenset(
+    """packet_id earlier_goals latest_request last_answer earlier_answers user_words user_words_omitted
+    fingerprints""".split()
+)
 
 _NONE = "None recorded"
 
 
 def to_markdown(packet: Packet) -> str:
-    repo, task, gates = packet["repo"], packet["task_state"], packet["verification"]
-    session, summary, consulted = (packet.get(key) or {} for key in ("session", "summary", "consulted"))
-    todos = [f"{state}: {item}" for state, items in packet.get("todos", {}).items() for item in items]
-    sections = (
-        ("# Hermes Handoff Packet", ""),
-        (
-            "## Metadata",
-            _facts(
-                {
-                    "Schema version": packet["schema_version"],
-                    "Created": packet["created_at"],
-                    "Source": packet["source"],
-                    "Session": session.get("id"),
-                    "Model summary": ". ".join(filter(None, (summary.get("status"), summary.get("reason")))),
-                }
-            ),
+    repo = packet.repo
+    task = packet.task_state
+    gates = packet.verification
+    # A heading with None is left out.
+    bodies = {
+        "# Hermes Handoff Packet": "",
+        "## Metadata": _metadata(packet),
+        "## Current Goal": markdown_text(packet.current_goal),
+        "## Standing Rules": _optional(_dated(rule) for rule in packet.rules if rule.weight >= LIKELY),
+        "## Repo State": _facts(
+            {
+                "Path": repo.path,
+                "Branch": repo.branch,
+                "Head": repo.head,
+                "Operation": repo.operation,
+                "Problem": repo.problem,
+            }
         ),
-        ("## Current Goal", markdown_text(packet["current_goal"])),
-        ("## Standing Rules", _optional(_dated(r) for r in packet.get("rules", ()) if r["weight"] >= LIKELY)),
-        (
-            "## Repo State",
-            _facts(
-                {
-                    key.capitalize(): repo.get(key)
-                    for key in ("path", "branch", "head", "operation", "problem")
-                }
-            ),
+        "### Git Status": fenced(repo.status_short) if repo.status_short else _NONE,
+        "### Changed Files": _bullets(f"{change.status}: {change.path}" for change in repo.changed_files),
+        "### Changed by the Agent": _optional(f"{file.action}: {file.path}" for file in packet.files_changed),
+        "## Task State": "",
+        "### Completed Work": _bullets(task.completed_work),
+        "### In Progress": markdown_text(task.in_progress) or _NONE,
+        "### To-dos": _optional(_todos(packet.todos)),
+        "### Known Blockers": _bullets(task.known_blockers),
+        "### Do Not Touch": _bullets(task.do_not_touch),
+        "### Next Recommended Task": markdown_text(task.next_recommended_task) or _NONE,
+        "### Made or Sent": _optional(f"{action.kind}: {action.text}" for action in packet.actions),
+        "### Decisions": _optional(packet.decisions),
+        "### Dead Ends": _optional(f"{end.text} (session {end.session_id})" for end in packet.dead_ends),
+        "### Skills": _optional(packet.skills),
+        "### Consulted": _optional((*packet.consulted.files, *packet.consulted.urls)),
+        "## Verification": "",
+        "### Verified Gates": _bullets(gates.verified_gates),
+        "### Failing Gates": _bullets(gates.failing_gates),
+        "### Not Run Gates": _bullets(gates.not_run_gates),
+        "### Unsupported Claims": _optional(
+            f"{item.claim} ({item.reason})" for item in packet.unsupported_claims
         ),
-        ("### Git Status", fenced(repo["status_short"]) if repo["status_short"] else _NONE),
-        ("### Changed Files", _bullets(f"{c['status']}: {c['path']}" for c in repo["changed_files"])),
-        (
-            "### Changed by the Agent",
-            _optional(f"{f['action']}: {f['path']}" for f in packet.get("files_changed", ())),
-        ),
-        ("## Task State", ""),
-        ("### Completed Work", _bullets(task["completed_work"])),
-        ("### In Progress", markdown_text(task["in_progress"]) or _NONE),
-        ("### To-dos", _optional(todos)),
-        ("### Known Blockers", _bullets(task["known_blockers"])),
-        ("### Do Not Touch", _bullets(task["do_not_touch"])),
-        ("### Next Recommended Task", markdown_text(task["next_recommended_task"]) or _NONE),
-        ("### Made or Sent", _optional(f"{a['kind']}: {a['text']}" for a in packet.get("actions", ()))),
-        ("### Decisions", _optional(packet.get("decisions", ()))),
-        (
-            "### Dead Ends",
-            _optional(f"{d['text']} (session {d['session_id']})" for d in packet.get("dead_ends", ())),
-        ),
-        ("### Skills", _optional(packet.get("skills", ()))),
-        ("### Consulted", _optional((*consulted.get("files", ()), *consulted.get("urls", ())))),
-        ("## Verification", ""),
-        ("### Verified Gates", _bullets(gates["verified_gates"])),
-        ("### Failing Gates", _bullets(gates["failing_gates"])),
-        ("### Not Run Gates", _bullets(gates["not_run_gates"])),
-        (
-            "### Unsupported Claims",
-            _optional(f"{c['claim']} ({c['reason']})" for c in packet.get("unsupported_claims", ())),
-        ),
-        ("## Safety", _facts({"Redaction count": str(packet["safety"]["redaction_count"]), "Blocked": "no"})),
-        ("## Resume Prompt", fenced(packet["resume_prompt"])),
+        "## Safety": _facts({"Redaction count": str(packet.safety.redaction_count), "Blocked": "no"}),
+        "## Resume Prompt": fenced(packet.resume_prompt),
+    }
+    blocks = [f"{heading}\n\n{body}".rstrip() for heading, body in bodies.items() if body is not None]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _metadata(packet: Packet) -> str:
+    return _facts(
+        {
+            "Schema version": packet.schema_version,
+            "Created": packet.created_at,
+            "Source": packet.source,
+            "Session": packet.session_id,
+            "Model summary": ". ".join(filter(None, (packet.summary.status, packet.summary.reason))),
+        }
     )
-    return (
-        "\n\n".join(f"{heading}\n\n{body}".rstrip() for heading, body in sections if body is not None) + "\n"
-    )
+
+
+def _todos(todos: TodoList) -> Iterator[str]:
+    yield from (f"completed: {item}" for item in todos.completed)
+    yield from (f"in_progress: {item}" for item in todos.in_progress)
+    yield from (f"pending: {item}" for item in todos.pending)
+    yield from (f"cancelled: {item}" for item in todos.cancelled)
 
 
 def _bullets(items: Iterable[str]) -> str:
@@ -85,9 +92,9 @@ def _optional(items: Iterable[str]) -> str | None:
     return "\n".join(f"- {markdown_text(item)}" for item in items) or None
 
 
-def _facts(facts: Mapping[str, Any]) -> str:
+def _facts(facts: Mapping[str, str | None]) -> str:
     return _bullets(f"{name}: {value}" for name, value in facts.items() if value)
 
 
-def _dated(entry: Mapping[str, Any]) -> str:
-    return f"{entry['text']} ({entry['at'][:10]})" if entry["at"] else str(entry["text"])
+def _dated(rule: Rule) -> str:
+    return f"{rule.text} ({rule.date})" if rule.date else rule.text

@@ -1,0 +1,1 @@
+"""Saying when a handoff is due. Nothing here does I/O."""

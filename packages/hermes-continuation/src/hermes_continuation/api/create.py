@@ -1,0 +1,99 @@
+"""Writing a packet, and leaving it for the next session."""
+
+import os
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from hermes_common.base.errors import UserError, describe
+from hermes_common.conversation.caller import Caller
+from hermes_common.conversation.completer import Completer, ModelError
+from hermes_common.profile.profile import Profile
+
+from ..brief.summary import Summary, read_summary, summary_prompt
+from ..packet.build import build_packet, carried_by
+from ..packet.inputs import GatheredEvidence, StatedValues
+from ..packet.json_form import packet_to_json
+from ..packet.markdown import to_markdown
+from ..packet.model import Packet
+from ..settings import Settings
+from ..storage.packet_files import markdown_path, write_packet
+from ..storage.packet_index import PacketIndex
+from ..storage.project_files import fingerprints
+from .gather import HandoffScope, gather
+from .projects import packet_folder, project_root
+
+_ID_BYTES = 6
+_SUMMARY_TOKENS = 2000
+
+
+@dataclass(frozen=True)
+class CreatedPacket:
+    packet: Packet
+    json_path: Path
+    markdown_path: Path
+    index_problem: str = ""  # why no new session will load it by itself
+
+
+def create_packet(
+    profile: Profile[Settings],
+    caller: Caller,
+    scope: HandoffScope,
+    stated: StatedValues,
+    *,
+    model: Completer | None = None,
+    folder: Path | None = None,
+) -> CreatedPacket:
+    if stated.holds_private_key:
+        raise UserError(
+            "The typed values hold a private key, so nothing was written. Take it out and try again."
+        )
+    found = gather(profile, caller, scope)
+    if not (stated.goal or found.goals):
+        raise UserError(_why_no_goal(scope, found))
+    summary = _summary(found, model, profile.settings.timeout)
+    now = datetime.now(UTC)
+    packet = build_packet(
+        stated, found, summary, packet_id=os.urandom(_ID_BYTES).hex(), now=now, zone=profile.zone
+    )
+    packet = replace(packet, fingerprints=fingerprints(packet))
+    folder = folder or packet_folder(profile, found.project)
+    path = write_packet(folder, packet_to_json(packet), to_markdown(packet), now)
+    created = CreatedPacket(packet, path, markdown_path(path))
+    # A terminal's next session starts where this one did, wherever the work was done.
+    waits_in = scope.cwd if scope.in_chat else found.project or scope.cwd
+    try:
+        project = str(project_root(waits_in))
+        index = PacketIndex(profile.store)
+        index.add(packet, carried_by(packet), path=path, caller=caller, project=project, now=now.timestamp())
+    except (UserError, OSError) as error:
+        return replace(created, index_problem=describe(error))
+    return created
+
+
+def _why_no_goal(scope: HandoffScope, found: GatheredEvidence) -> str:
+    if found.record:
+        return (
+            "That conversation has no request yet, so there is nothing to hand off. Type a goal with --goal."
+        )
+    if scope.no_session:
+        return "With --no-session there is no goal. Type one with --goal."
+    if scope.in_chat:
+        return (
+            "This session is empty, or Hermes doesn't say which it is. "
+            "Add --session ID, or type a goal with --goal."
+        )
+    return (
+        "No Hermes session has worked in this project. "
+        "Use --session ID or --from FILE, or type a goal with --goal."
+    )
+
+
+def _summary(found: GatheredEvidence, model: Completer | None, timeout: float) -> Summary:
+    if model is None or found.record is None or not found.goals:
+        return Summary()
+    try:
+        reply = model.complete(summary_prompt(found.record), max_tokens=_SUMMARY_TOKENS, timeout=timeout)
+        return read_summary(reply, found.record)
+    except ModelError as error:
+        return Summary("failed", str(error))

@@ -1,0 +1,141 @@
+"""Finding and opening the packets that a caller may see."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from hermes_common.base.errors import UserError
+from hermes_common.base.files import typed_path
+from hermes_common.base.records import JsonObject
+from hermes_common.base.redact import scrub
+from hermes_common.conversation.caller import Caller
+from hermes_common.profile.profile import Profile
+
+from ..packet.drift import Drift
+from ..packet.markdown import KEYS_NOT_SHOWN, to_markdown
+from ..settings import Settings
+from ..storage.packet_files import FOLDER, json_path, packets_in, read_packet, time_in_name
+from ..storage.packet_index import DeliveryState, PacketIndex
+from ..storage.project_files import read_drift
+from .projects import project_root, require_folder
+
+
+@dataclass(frozen=True, kw_only=True)
+class PacketSearch:
+    cwd: Path
+    project: Path | None = None
+    prefix: str  # how the caller reaches our commands, for an error's next step
+
+
+@dataclass(frozen=True)
+class ResumedPacket:
+    path: Path
+    prompt: str
+    drift: Drift
+
+
+@dataclass(frozen=True)
+class ShownPacket:
+    as_stored: JsonObject
+    markdown: str
+    drift: Drift
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListedPacket:
+    id: str | None  # None for one that this profile didn't write
+    created_at: str
+    state: DeliveryState
+    goal: str
+    json_path: Path
+
+
+@dataclass(frozen=True)
+class PacketList:
+    packets: tuple[ListedPacket, ...]
+    problems: tuple[str, ...]  # one for each file that can't be read
+
+
+def resume_packet(
+    profile: Profile[Settings], caller: Caller, search: PacketSearch, name: str = ""
+) -> ResumedPacket:
+    """`name` is a path or an id. With none, it is the newest."""
+    path = _find(profile, caller, search, name)
+    packet = read_packet(path).packet
+    return ResumedPacket(path, scrub(packet.resume_prompt), read_drift(packet))
+
+
+def show_packet(
+    profile: Profile[Settings], caller: Caller, search: PacketSearch, name: str = ""
+) -> ShownPacket:
+    path = _find(profile, caller, search, name)
+    stored = read_packet(path)
+    if stored.damaged - KEYS_NOT_SHOWN:
+        raise UserError(f"{path} has a damaged section. `{search.prefix} resume` still prints its prompt.")
+    return ShownPacket(stored.as_stored, scrub(to_markdown(stored.packet)), read_drift(stored.packet))
+
+
+def list_packets(profile: Profile[Settings], caller: Caller, search: PacketSearch, count: int) -> PacketList:
+    indexed = {row.id: row for row in PacketIndex(profile.store).visible(caller)}
+    packets = []
+    problems = []
+    for path in _newest_first(profile, caller, search)[:count]:
+        try:
+            packet = read_packet(path).packet
+        except UserError as error:
+            problems.append(str(error))
+            continue
+        row = indexed.get(packet.packet_id)
+        packets.append(
+            ListedPacket(
+                id=row.id if row else None,
+                created_at=packet.created_at,
+                state=row.delivery(time.time()) if row else "stored",
+                goal=scrub(packet.current_goal),
+                json_path=path,
+            )
+        )
+    return PacketList(tuple(packets), tuple(problems))
+
+
+def _find(profile: Profile[Settings], caller: Caller, search: PacketSearch, name: str) -> Path:
+    if not name:
+        paths = _newest_first(profile, caller, search)
+        if not paths:
+            raise UserError(
+                f"There is no packet here yet. Run `{search.prefix} create`, or give a packet's path."
+            )
+        return paths[0]
+    index = PacketIndex(profile.store)
+    path = _path_named(index, name, search.cwd)
+    # The same answer whether or not it exists, so that no one learns of another's packet.
+    if not caller.is_owner and str(path) not in {row.path for row in index.visible(caller)}:
+        raise UserError(f"You made no such packet in this chat. `{search.prefix} list` shows yours.")
+    if not path.exists():
+        raise UserError(f"{name!r} is no packet's path or id. `{search.prefix} list` shows the packets.")
+    return path
+
+
+def _path_named(index: PacketIndex, name: str, cwd: Path) -> Path:
+    path = json_path(typed_path(name, cwd))
+    if path.exists():
+        return path
+    if row := index.by_id(name):
+        return Path(row.path)
+    as_listed = cwd / FOLDER / path.name
+    return as_listed if as_listed.exists() else path
+
+
+def _newest_first(profile: Profile[Settings], caller: Caller, search: PacketSearch) -> list[Path]:
+    """In a chat, the caller's own. In a terminal, this project's, or all if it has none."""
+    rows = [row for row in PacketIndex(profile.store).visible(caller) if Path(row.path).is_file()]
+    times = {Path(row.path): row.created_at for row in rows}
+    if caller.is_owner:
+        require_folder(search.project)
+        folder = search.project or search.cwd.resolve()
+        root = project_root(folder)
+        here = {Path(row.path) for row in rows if row.project == str(root) and not row.chat}
+        here.update(packets_in(folder), packets_in(root))
+        if here or search.project or (root / ".git").exists():
+            times = {path: times.get(path) or time_in_name(path) for path in here}
+    return sorted(times, key=lambda path: (times[path], len(path.name), path.name), reverse=True)

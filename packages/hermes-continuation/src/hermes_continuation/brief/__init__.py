@@ -1,0 +1,1 @@
+"""What the user wants now, and what still binds. Nothing here does I/O."""

@@ -1,0 +1,44 @@
+"""The plugin's commands, and the tools that stand for five of them."""
+
+from hermes_common.app.standard import standard_commands
+from hermes_common.commands.command import Command, Plugin, Tool
+
+from ..compat.keywords import read_tool_arguments
+from ..evidence.record import TOOL_PREFIX
+from ..info import INFO
+from ..settings import Settings
+from .assess import DOCTOR, PREPARE, WATCH
+from .create import CREATE
+from .mute import MUTE, UNMUTE
+from .packets import LIST, RESUME, SHOW
+from .review import REVIEW
+from .schedule import SCHEDULE, before_uninstall
+
+
+def _tool(command: Command[Settings], description: str) -> Tool[Settings]:
+    """The description goes with every request, so it is kept short."""
+    return Tool(f"{TOOL_PREFIX}_{command.name}", description, command, read_tool_arguments)
+
+
+_STANDARD: tuple[Command[Settings], ...] = standard_commands()
+
+PLUGIN = Plugin(
+    info=INFO,
+    commands=(CREATE, RESUME, PREPARE, DOCTOR, WATCH, LIST, SHOW, MUTE, UNMUTE, SCHEDULE, REVIEW, *_STANDARD),
+    hooks=(
+        "pre_llm_call",
+        "transform_llm_output",
+        "post_llm_call",
+        "on_session_end",
+        "on_session_finalize",
+        "pre_gateway_dispatch",
+    ),
+    tools=(
+        _tool(CREATE, "Save this session's work for a new session. Needs no arguments."),
+        _tool(RESUME, "Read a handoff; the newest by default."),
+        _tool(PREPARE, "Preview a handoff."),
+        _tool(DOCTOR, "Is a handoff due?"),
+        _tool(WATCH, "Check handoff thresholds."),
+    ),
+    before_uninstall=before_uninstall,
+)

@@ -1,0 +1,41 @@
+"""`mute` and `unmute`."""
+
+from dataclasses import dataclass
+
+from hermes_common.commands.command import Invocation, Result, command
+from hermes_common.commands.options import option
+
+from ..api import notices
+from ..settings import Settings
+from .options import locale_option, phrases_for
+
+
+@dataclass(frozen=True, kw_only=True)
+class MuteOptions:
+    all: bool = option(False, "In later sessions of this chat or terminal too.")
+    locale: str = locale_option()
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnmuteOptions:
+    locale: str = locale_option()
+
+
+def mute(call: Invocation[Settings], options: MuteOptions) -> Result:
+    """Stop the handoff notices in this session or, from a shell, in all terminal sessions."""
+    say = phrases_for(call, options.locale).mute
+    always = options.all or not call.caller.session_id
+    notices.mute(call.profile, call.caller, always=always)
+    lead = (say.all if always else say.session).format(prefix=call.place.prefix)
+    return Result({"success": True, "muted": "all" if always else "session"}, lead=lead)
+
+
+def unmute(call: Invocation[Settings], options: UnmuteOptions) -> Result:
+    """Allow them again."""
+    say = phrases_for(call, options.locale).mute
+    notices.unmute(call.profile, call.caller)
+    return Result({"success": True, "muted": None}, lead=say.off)
+
+
+MUTE = command("mute", mute, MuteOptions, examples=("mute", "mute --all"))
+UNMUTE = command("unmute", unmute, UnmuteOptions, examples=("unmute",))

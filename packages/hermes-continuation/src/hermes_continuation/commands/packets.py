@@ -1,0 +1,107 @@
+"""`resume`, `show` and `list`."""
+
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+
+from hermes_common.base.clock import stamp
+from hermes_common.base.excerpt import opening
+from hermes_common.base.text import table
+from hermes_common.commands.command import Invocation, Place, Result, command
+from hermes_common.commands.options import argument, free_text, option
+
+from ..api.packets import ListedPacket, PacketSearch, list_packets, resume_packet, show_packet
+from ..packet.drift import Drift
+from ..phrases import ListingPhrases
+from ..settings import Settings
+from ..wording import drift_sentences
+from .options import locale_option, optional_path, phrases_for, repo_option
+
+_PACKET_HELP = "Its .json or .md file, or its id. Default: the newest."
+_GOAL_CHARS = 50
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResumeOptions:
+    packet: str = free_text(_PACKET_HELP, value="PACKET", tool_name="handoff_json")
+    markdown: bool = option(False, "Put a heading first.", tool_name="markdown")
+    repo: str = repo_option()
+    locale: str = locale_option()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShowOptions:
+    packet: str = free_text(_PACKET_HELP, value="PACKET")
+    repo: str = repo_option()
+    locale: str = locale_option()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListOptions:
+    count: int = argument(20, "How many to show.", value="N")
+    repo: str = repo_option()
+    locale: str = locale_option()
+
+
+def resume(call: Invocation[Settings], options: ResumeOptions) -> Result:
+    """Print a packet's prompt, and report what has changed since."""
+    resumed = resume_packet(call.profile, call.caller, _search(call.place, options.repo), options.packet)
+    changes = _changes(call, resumed.drift, options.locale)
+    output = f"## Resume Prompt\n\n{resumed.prompt}" if options.markdown else resumed.prompt
+    data = {
+        "success": True,
+        "resume_prompt": resumed.prompt,
+        "output": output,
+        "json_path": resumed.path,
+        "drift": changes,
+    }
+    return Result(data, output, warnings=changes, final_newline=False)
+
+
+def show(call: Invocation[Settings], options: ShowOptions) -> Result:
+    """Print a whole packet."""
+    shown = show_packet(call.profile, call.caller, _search(call.place, options.repo), options.packet)
+    return Result(
+        shown.as_stored, shown.markdown.rstrip(), warnings=_changes(call, shown.drift, options.locale)
+    )
+
+
+def listing(call: Invocation[Settings], options: ListOptions) -> Result:
+    """List packets, newest first."""
+    say = phrases_for(call, options.locale).listing
+    found = list_packets(call.profile, call.caller, _search(call.place, options.repo), options.count)
+    data = {"success": True, "packets": found.packets}
+    if not found.packets:
+        return Result(data, lead=say.empty.format(prefix=call.place.prefix), warnings=found.problems)
+    rows = [_row(packet, say, call.profile.zone) for packet in found.packets]
+    return Result(data, table([say.heading.split("|"), *rows]), warnings=found.problems)
+
+
+def _search(place: Place, repo: str) -> PacketSearch:
+    return PacketSearch(cwd=place.cwd, project=optional_path(repo, place), prefix=place.prefix)
+
+
+def _changes(call: Invocation[Settings], drift: Drift, locale: str) -> list[str]:
+    return [] if drift.is_empty else drift_sentences(drift, phrases_for(call, locale))
+
+
+def _row(packet: ListedPacket, say: ListingPhrases, zone: tzinfo | None) -> list[str]:
+    states = {"waiting": say.waiting, "received": say.received, "stored": say.stored}
+    name = packet.id or packet.json_path.name
+    return [_when(packet.created_at, zone), name, states[packet.state], opening(packet.goal, _GOAL_CHARS)]
+
+
+def _when(created_at: str, zone: tzinfo | None) -> str:
+    try:
+        return stamp(datetime.fromisoformat(created_at).timestamp(), zone)
+    except (ValueError, OverflowError, OSError):
+        return created_at[: len("YYYY-MM-DD HH:MM")]
+
+
+RESUME = command(
+    "resume",
+    resume,
+    ResumeOptions,
+    examples=("resume", "resume .hermes/handoffs/20260514-222212-handoff.json"),
+)
+SHOW = command("show", show, ShowOptions, examples=("show",))
+LIST = command("list", listing, ListOptions, examples=("list",))

@@ -1,0 +1,91 @@
+"""`review`."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from hermes_common.base.records import to_json
+from hermes_common.base.text import table
+from hermes_common.commands.command import Invocation, Result, command
+from hermes_common.commands.options import option
+
+from ..advice.figures import ENOUGH, Figures, ThresholdAdvice
+from ..api.review import LogReview, review_log
+from ..phrases import ReviewPhrases
+from ..settings import Settings
+from .options import locale_option, phrases_for
+
+_BAR = 12  # narrow enough for a phone
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReviewOptions:
+    days: int = option(90, "How far back to look.", value="N")
+    locale: str = locale_option()
+
+
+def review(call: Invocation[Settings], options: ReviewOptions) -> Result:
+    """Sum up the watch log, and suggest thresholds."""
+    found = review_log(call.profile, options.days)
+    say = phrases_for(call, options.locale).review
+    data = {
+        "success": True,
+        "days": found.days,
+        "damaged_lines": found.damaged_lines,
+        **to_json(found.figures),
+    }
+    paragraphs = [_title(found, say)]
+    if found.figures.entries:
+        paragraphs += _charts(found.figures, say)
+        paragraphs += _conclusions(found.figures, say)
+    return Result(data, "\n\n".join(paragraphs))
+
+
+def _title(found: LogReview, say: ReviewPhrases) -> str:
+    entries = found.figures.entries
+    title = say.title.format(count=entries, days=found.days) if entries else say.empty.format(days=found.days)
+    if found.damaged_lines:
+        title += " " + say.damaged.format(count=found.damaged_lines)
+    return title
+
+
+def _charts(figures: Figures, say: ReviewPhrases) -> Iterator[str]:
+    total = figures.entries
+    held = round(figures.cooldown_share * total)
+    averages = {
+        say.tool_calls: figures.averages.tool_calls,
+        say.elapsed: figures.averages.elapsed,
+        say.changed_files: figures.averages.changed_files,
+    }
+    yield say.levels + _bars(figures.levels, total)
+    yield say.triggers + _bars(figures.triggers, total)
+    yield say.cooldown.format(percent=round(100 * figures.cooldown_share)) + _bars({say.held: held}, total)
+    yield say.averages + _bars(averages, max(*averages.values(), _BAR))
+
+
+def _conclusions(figures: Figures, say: ReviewPhrases) -> Iterator[str]:
+    if figures.false_alarm_share is not None:
+        percent = round(100 * figures.false_alarm_share)
+        yield say.followed.format(
+            followed=figures.followed_by_handoff, notices=figures.notices, percent=percent
+        )
+    for threshold in figures.thresholds:
+        yield _threshold(threshold, say)
+    if not figures.thresholds:
+        yield say.too_few.format(count=figures.watch_entries, needed=ENOUGH)
+
+
+def _threshold(found: ThresholdAdvice, say: ReviewPhrases) -> str:
+    advice = (
+        say.raise_it.format(suggested=found.suggested, command=found.command) if found.suggested else say.keep
+    )
+    return (
+        f"{found.key}: current={found.current}, p50={found.p50}, p70={found.p70}, p90={found.p90}\n{advice}"
+    )
+
+
+def _bars(values: Mapping[str, float], full: float) -> str:
+    rows = [(name, "#" * round(_BAR * value / full), f"{value:g}") for name, value in values.items()]
+    return "\n  " + table(rows).replace("\n", "\n  ")
+
+
+REVIEW = command("review", review, ReviewOptions, examples=("review --days 14",))

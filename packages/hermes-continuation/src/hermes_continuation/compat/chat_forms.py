@@ -1,0 +1,105 @@
+"""`/continuation`: the usual flags, and also 0.3's `{json}` and `key=value` forms and replies."""
+
+import json
+import re
+from dataclasses import replace
+
+from hermes_common.base.errors import UserError
+from hermes_common.base.records import JsonObject
+from hermes_common.base.text import join_lines
+from hermes_common.commands import chat
+from hermes_common.commands.chat_words import read_words, split
+from hermes_common.commands.command import Command, Plugin
+from hermes_common.commands.dispatch import Answer, Dispatcher
+
+from ..settings import Settings
+from .keywords import read_chat_keywords, read_tool_arguments
+
+_KEY = re.compile(r"[A-Za-z][\w-]*=")
+_GENERAL = ("", "help", "--help", "-h", "--version", "version", "--json")
+
+
+def reply(dispatcher: Dispatcher[Settings], text: str) -> str:
+    caller = dispatcher.place.caller
+    text = text.strip()
+    if _is_keywords(text):
+        text = f"create {text}"
+    verb = next(iter(text.split()), "")
+    command = dispatcher.plugin.command(verb.lower())
+    if command is None and verb not in _GENERAL:
+        unknown = UserError(f"{verb}. See `{dispatcher.place.prefix} help`.")
+        return chat.failure("Unknown handoff subcommand", unknown, caller)
+    try:
+        values = _keyword_values(dispatcher.plugin, command, text.removeprefix(verb).lstrip())
+    except UserError as error:
+        return chat.failure("Handoff command error", error, caller)
+    try:
+        if command and values is not None:
+            answer = Answer(dispatcher.run(command, values))
+        else:
+            answer = dispatcher.answer(read_words(dispatcher.plugin, _with_flags(text)))
+    except (UserError, OSError) as error:
+        return chat.failure(f"Handoff {verb.lower()} failed", error, caller)
+    return chat.render(_announced(command, answer), caller)
+
+
+def rewrite_handoff(plugin: Plugin[Settings], text: str) -> str | None:
+    """A Hermes command owns `/handoff`, but on a messaging platform it has no use for our verbs."""
+    match = re.fullmatch(r"(?is)/handoff(?:@\w+)?\s+(?P<words>(?P<verb>\S+).*)", text.strip())
+    if match is None:
+        return None
+    if plugin.command(match["verb"].lower()) or re.match(r"\{|[\w-]+=|help$|--help$|-h$", match["verb"]):
+        return f"/{plugin.info.slash} {match['words']}"
+    return None
+
+
+def _is_keywords(text: str) -> bool:
+    return text.startswith("{") or _KEY.match(text) is not None
+
+
+def _keyword_values(
+    plugin: Plugin[Settings], command: Command[Settings] | None, text: str
+) -> JsonObject | None:
+    """None if the text is in neither of 0.3's forms."""
+    if command is None or not _is_keywords(text):
+        return None
+    if text.startswith("{"):
+        return read_tool_arguments(command, _json_object(text))
+    return read_chat_keywords(plugin, command, _pairs(text))
+
+
+def _json_object(text: str) -> JsonObject:
+    try:
+        return dict(json.loads(text))
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"That is not valid JSON ({error}). Fix it, or use key=value.") from error
+
+
+def _pairs(text: str) -> JsonObject:
+    given: dict[str, object] = {}
+    key = ""
+    for word in split(text):
+        if _KEY.match(word):
+            key, _, value = word.partition("=")
+            given[key] = value
+        elif re.fullmatch(r"--[a-z-]+", word):
+            given[word.removeprefix("--")] = True
+        else:  # `goal=Fix Bob's build` needs no quotes
+            given[key] = f"{given[key]} {word}"
+    return given
+
+
+def _with_flags(text: str) -> str:
+    """`resume PATH markdown` and `resume PATH markdown=yes` mean `--markdown`."""
+    if not text.lower().startswith("resume"):
+        return text
+    text = re.sub(r"(?i)\smarkdown=(?:0|false|no|n|off)$", "", text)
+    return re.sub(r"(?i)\smarkdown(?:=(?:1|true|yes|y|on))?$", " --markdown", text)
+
+
+def _announced(command: Command[Settings] | None, answer: Answer) -> Answer:
+    result = answer.result
+    if command and command.name == "create" and result.data:
+        lead = join_lines("Created Hermes handoff packet.", result.lead)
+        return replace(answer, result=replace(result, lead=lead))
+    return answer

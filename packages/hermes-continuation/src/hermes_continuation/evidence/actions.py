@@ -1,0 +1,89 @@
+"""What the agent made or sent. It exists outside the work tree now, and must not be done twice."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from hermes_common.conversation.shell import ShellCommand
+from hermes_common.conversation.steps import Send, Shell, Step
+
+from .references import URL
+
+EffectKind = Literal["commit", "push", "pull request", "job", "message", "folder", "other"]
+
+_COMMIT_MADE = re.compile(r"(?m)^\[[^\]\n]+ [0-9a-f]{7,}\] .*")
+_REF_PUSHED = re.compile(r"(?m)^ [ *+] ?(?:\[new \w+\]|[0-9a-f]{7,}\.\.)")
+_GIT_REFUSED = re.compile(r"(?m)nothing to commit|no changes added|^fatal:|^error:|\[rejected\]|^GraphQL:")
+_OUTWARD = re.compile(r"(?:^|[_./-])(?:send|sendmail|mail|post|publish|deploy|release|upload)(?:$|[_.-])")
+_INTERPRETER = re.compile(r"python|node|bash$|sh$")
+_SHIPPERS = frozenset("npm cargo uv twine docker kubectl terraform helm make hermes fly".split())
+_SHIPPING_VERBS = frozenset("publish push apply deploy upload send".split())
+_FORGE_VERBS = frozenset("create merge comment close".split())
+_CURL_WRITES = frozenset("POST PUT PATCH DELETE -d --data".split())
+_REHEARSAL = ("--dry-run", "--dryrun", "--help", "--version")
+
+
+@dataclass(frozen=True)
+class SideEffect:
+    kind: EffectKind
+    text: str
+    step: int
+
+
+def side_effects(steps: Sequence[Step]) -> Iterator[SideEffect]:
+    for number, step in enumerate(steps):
+        for command in step.commands:
+            if effect := _by_command(command, step, number):
+                yield effect
+        if isinstance(step.deed, Send) and not step.failed:
+            yield SideEffect(step.deed.kind, step.deed.description, number)
+
+
+def _by_command(command: ShellCommand, step: Step, number: int) -> SideEffect | None:
+    """What git printed counts even if a later command in the line failed."""
+    verb = command.git_verb
+    if verb == "commit" and (made := _COMMIT_MADE.search(step.output)):
+        return SideEffect("commit", made[0], number)
+    if _only_looks(command):
+        return None
+    if verb == "push" and _REF_PUSHED.search(step.output):
+        return SideEffect("push", command.typed, number)
+    if step.failed or ((verb or command.program == "gh") and _GIT_REFUSED.search(step.output)):
+        return None
+    return _by_success(command, step, number)
+
+
+def _by_success(command: ShellCommand, step: Step, number: int) -> SideEffect | None:
+    if command.program == "mkdir":
+        return SideEffect("folder", " ".join(command.operands), number)
+    if command.git_verb == "commit":
+        return SideEffect("commit", command.typed, number)
+    if command.git_verb == "push":
+        return SideEffect("push", command.typed, number)
+    if command.git_verb == "tag" and len(command.operands) > 1:
+        return SideEffect("other", command.typed, number)
+    if command.program in ("gh", "glab") and _FORGE_VERBS.intersection(command.words[2:3]):
+        links = URL.findall(step.output)
+        text = f"{links[-1]} {command.typed}" if links else command.typed
+        return SideEffect("pull request" if command.words[1] in ("pr", "mr") else "other", text, number)
+    if isinstance(step.deed, Shell) and step.deed.background and command is step.commands[-1]:
+        return SideEffect("job", f"{command.typed} (in the background)", number)
+    return SideEffect("other", command.typed, number) if _reaches_out(command) else None
+
+
+def _only_looks(command: ShellCommand) -> bool:
+    if command.git_verb == "tag" and {"-l", "--list"}.intersection(command.words):
+        return True
+    return any(word.startswith(_REHEARSAL) for word in command.words)
+
+
+def _reaches_out(command: ShellCommand) -> bool:
+    if command.program in _SHIPPERS and _SHIPPING_VERBS.intersection(command.words[1:3]):
+        return True
+    if command.program == "curl" and _CURL_WRITES.intersection(command.words):
+        return True
+    names = [command.program]
+    if _INTERPRETER.match(command.program) and command.operands:
+        names.append(command.operands[0])
+    return "-c" not in command.words and any(_OUTWARD.search(name) for name in names)

@@ -1,0 +1,79 @@
+"""What a check prints when it fails, and when it passes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from hermes_common.conversation.steps import CheckKind
+
+
+@dataclass(frozen=True)
+class CheckOutcome:
+    status: Literal["passed", "failing", "unknown"]
+    detail: str
+
+
+@dataclass(frozen=True)
+class _Signs:
+    of_failure: re.Pattern[str]
+    of_pass: re.Pattern[str]
+
+
+_TEST_SIGNS = _Signs(
+    re.compile(
+        r"(?m)\b[1-9]\d{0,8} (?:failed|failing|failures?|errors? (?:in [\d.]+s|occurred))"
+        r"|^(?:FAIL|--- FAIL|not ok|ERROR[ :]|error: test failed)|test result: FAILED"
+        r"|(?:Failures|Errors|Failed):? +[1-9]|^[#ℹ] fail [1-9]"
+    ),
+    re.compile(
+        r"(?m)\b[1-9]\d{0,8} (?:passed|passing)\b|^OK\b|^ok\s|^PASS\b|test result: ok|\b0 failures"
+        r"|^[#ℹ] fail 0|[Aa]ll tests passed"
+    ),
+)
+_OWN_SIGNS = {
+    "mypy": _Signs(re.compile(r"Found \d+ errors? in|:\d{1,7}: error:"), re.compile("Success: no issues")),
+    "ruff": _Signs(
+        re.compile(r"Found \d+ errors?(?:\.| \()|[Ww]ould reformat"),
+        re.compile("All checks passed|already formatted"),
+    ),
+    "flake8": _Signs(re.compile(r":\d{1,7}:\d{1,5}: [A-Z]\d{3}"), re.compile("(?!)")),
+    "tsc": _Signs(re.compile(r"error TS\d"), re.compile("Found 0 errors")),
+}
+_ANY_SIGNS = _Signs(
+    re.compile(
+        r"(?m)Found [1-9]|\berror(?:\[\w+\]| TS\d+)?:|BUILD FAIL|npm (?:ERR!|error)|\] Error \d"
+        r"|\([1-9]\d* errors?|^Traceback |No module named|^\w{0,40}Error: "
+    ),
+    re.compile(r"(?m)All checks passed|Success: no issues|BUILD SUCCESS|^ {0,8}Finished |\b0 errors"),
+)
+_SUMMARY_LINES = 6
+
+
+def read_output(output: str, program: str, kind: CheckKind | None, *, alone: bool) -> CheckOutcome:
+    """Where several checks share the output, words that any of them could have printed count for none."""
+    own = _TEST_SIGNS if kind == "test" else _OWN_SIGNS.get(program)
+    lines = output.strip().split("\n")
+    found = _by_signs(own, lines) if own else None
+    if found is None and alone:
+        found = _by_signs(_ANY_SIGNS, lines)
+    return found or CheckOutcome("unknown", "")
+
+
+def _by_signs(signs: _Signs, lines: Sequence[str]) -> CheckOutcome | None:
+    """Runners sum up last. A count of passes there outranks whatever the tests themselves logged."""
+    summary = lines[-_SUMMARY_LINES:]
+    if line := _last_with(signs.of_failure, summary):
+        return CheckOutcome("failing", line)
+    line = _last_with(signs.of_pass, summary)
+    if " passed" in line:
+        return CheckOutcome("passed", line)
+    if line := _last_with(signs.of_failure, lines):
+        return CheckOutcome("failing", line)
+    if line := _last_with(signs.of_pass, lines):
+        return CheckOutcome("passed", line)
+    return None
+
+
+def _last_with(pattern: re.Pattern[str], lines: Sequence[str]) -> str:
+    return next((line.strip("= \t") for line in reversed(lines) if pattern.search(line)), "")

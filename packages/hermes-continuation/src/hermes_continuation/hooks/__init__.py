@@ -1,0 +1,1 @@
+"""What the plugin does during a turn."""

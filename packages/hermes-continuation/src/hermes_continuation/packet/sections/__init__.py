@@ -1,0 +1,1 @@
+"""Each section of a packet, from what was stated and what was gathered."""

@@ -1,0 +1,124 @@
+"""The packets that this profile wrote, and who is to receive each."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal
+
+from hermes_common.base.records import from_json, to_json
+from hermes_common.base.store import Store
+from hermes_common.conversation.caller import Caller
+
+from ..packet.model import Carried, Packet
+
+WAIT_SECONDS = 24 * 3600
+_MOST_ROWS = 1000
+# A packet waits in its chat or, in a terminal, in its project.
+_WAITING_THERE = "state = 'waiting' AND person = ? AND chat = ? AND (chat != '' OR project = ?)"
+
+DeliveryState = Literal["waiting", "received", "stored"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class IndexedPacket:
+    id: str
+    created_at: float
+    path: str
+    digest: str
+    person: str
+    chat: str
+    project: str
+    session_id: str
+    carried: str  # a `Carried`, as JSON
+    # assigned: to a session that hasn't seen it yet. replaced: by a newer one.
+    state: Literal["waiting", "assigned", "received", "replaced"] = "waiting"
+    received_by: str | None = None
+
+    def delivery(self, now: float) -> DeliveryState:
+        if self.received_by:
+            return "received"
+        return "waiting" if self.state == "waiting" and now - self.created_at < WAIT_SECONDS else "stored"
+
+    def belongs_to(self, caller: Caller) -> bool:
+        return caller.is_owner or (self.person == caller.person and self.chat == caller.chat)
+
+
+def digest(packet: Packet) -> str:
+    return sha256(packet.resume_prompt.encode("utf-8", "replace")).hexdigest()
+
+
+class PacketIndex:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def add(
+        self, packet: Packet, carried: Carried, *, path: Path, caller: Caller, project: str, now: float
+    ) -> None:
+        """It replaces any that waits in the same place."""
+        row = IndexedPacket(
+            id=packet.packet_id,
+            created_at=now,
+            path=str(path),
+            digest=digest(packet),
+            person=caller.person,
+            chat=caller.chat,
+            project=project,
+            session_id=packet.session_id,
+            carried=json.dumps(to_json(carried)),
+        )
+        with self._store.write() as db:
+            sql = f"UPDATE packets SET state = 'replaced' WHERE {_WAITING_THERE}"
+            db.execute(sql, (caller.person, caller.chat, project))
+            self._store.insert("packets", row)
+
+    def visible(self, caller: Caller) -> list[IndexedPacket]:
+        if caller.is_owner:
+            return self._select("1")
+        return self._select("person = ? AND chat = ?", caller.person, caller.chat)
+
+    def by_id(self, packet_id: str) -> IndexedPacket | None:
+        return next(iter(self._select("id = ?", packet_id)), None)
+
+    def assign(self, caller: Caller, project: str, now: float) -> None:
+        """Give a new session the packet that waits for it."""
+        where = f"{_WAITING_THERE} AND created_at > ? AND session_id != ?"
+        waiting = self._select(
+            where, caller.person, caller.chat, project, now - WAIT_SECONDS, caller.session_id
+        )
+        if waiting:
+            sql = "UPDATE packets SET state = 'assigned', received_by = ? WHERE id = ? AND state = 'waiting'"
+            with self._store.write() as db:
+                db.execute(sql, (caller.session_id, waiting[0].id))
+
+    def take(self, session_id: str) -> IndexedPacket | None:
+        """The packet assigned to this session, once."""
+        sql = "UPDATE packets SET state = 'received' WHERE id = ? AND state = 'assigned'"
+        for row in self._select("received_by = ? AND state = 'assigned'", session_id):
+            with self._store.write() as db:
+                if db.execute(sql, (row.id,)).rowcount:
+                    return row
+        return None
+
+    def disown(self, row: IndexedPacket) -> None:
+        with self._store.write() as db:
+            db.execute("UPDATE packets SET state = 'replaced', received_by = NULL WHERE id = ?", (row.id,))
+
+    def inherited(self, session_ids: Sequence[str], named: Sequence[str], caller: Caller) -> Carried:
+        """From the newest packet that the conversation received, or that it read and may see."""
+        received = [row for session_id in session_ids for row in self._select("received_by = ?", session_id)]
+        read = [row for row in map(self.by_id, named) if row and row.belongs_to(caller)]
+        from_others = [row for row in (*received, *read) if row.session_id not in session_ids]
+        if not from_others:
+            return Carried()
+        newest = max(from_others, key=lambda row: row.created_at)
+        return from_json(Carried, json.loads(newest.carried))
+
+    def last_made_at(self, session_id: str) -> float:
+        return max((row.created_at for row in self._select("session_id = ?", session_id)), default=0)
+
+    def _select(self, where: str, *values: object) -> list[IndexedPacket]:
+        return self._store.select(
+            IndexedPacket, "packets", where=where, values=values, order="created_at DESC", limit=_MOST_ROWS
+        )

@@ -1,0 +1,36 @@
+"""What notices and reminders remember about a session, between turns and processes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from hermes_common.base.store import Store
+
+from ..advice.due import Urgency
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tally:
+    """Compaction resets Hermes' own counts. The `extra_` ones are what it had taken off as of `mark`."""
+
+    session_id: str
+    mark: str = ""
+    extra_messages: int = 0
+    extra_calls: int = 0
+    compactions: int = 0
+    reminded: str = ""  # the mark of the last compaction that the rules were restated after
+    shown: Urgency = Urgency.OBSERVE  # the highest that the person has been told
+    held_turns: int = 0
+    held_done: int = 0
+
+
+def read_tally(store: Store, session_id: str) -> Tally:
+    rows = store.select(Tally, "sessions", where="session_id = ?", values=[session_id])
+    return rows[0] if rows else Tally(session_id=session_id)
+
+
+def update_tally(store: Store, session_id: str, change: Callable[[Tally], Tally]) -> Tally:
+    """In one transaction, so that another process's change to other fields stays."""
+    with store.write():
+        tally = change(read_tally(store, session_id))
+        store.insert("sessions", tally, replace=True)
+    return tally

@@ -1,1 +1,0 @@
-"""Saying when a handoff is due."""
