@@ -63,7 +63,8 @@ def assert_fields_agree(record, schema, where):
     assert set(hints) == set(properties), where
     for field in fields(record):
         required = field.name in schema.get("required", [])
-        assert required or field.default is not MISSING, f"{where}.{field.name}"
+        has_default = field.default is not MISSING or field.default_factory is not MISSING
+        assert required or has_default, f"{where}.{field.name}"
         assert_agree(hints[field.name], properties[field.name], f"{where}.{field.name}", required)
 
 
