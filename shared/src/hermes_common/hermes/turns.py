@@ -9,12 +9,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..base.records import JsonObject
+from ..base.text import clip_middle
 from ..conversation.messages import LOCAL_SOURCES, MACHINE_SOURCES
 from ..conversation.turn import Starter, Turn
+from ..sources.hermes.frames import SELF_REVIEW
 from ..sources.hermes.rows import content_text
-from ..sources.hermes.wrappers import SELF_REVIEW, is_summary, unwrap
+from ..sources.hermes.summaries import is_summary
+from ..sources.hermes.wrappers import user_message
 
 _MOST_OPEN = 500
+_MESSAGE_CHARS = 20_000  # Hermes' frames are at a message's two ends
 _OPENING = 60  # a summary stands just after the few opening messages that compaction keeps
 _LONGEST_SECONDS = 30 * 60  # a turn that fails never reports its end
 
@@ -27,7 +31,7 @@ def starter_of(platform: str, message: object) -> Starter:
     scripted = os.environ.get("HERMES_SESSION_SOURCE") in MACHINE_SOURCES and platform in LOCAL_SOURCES
     if review or scripted or platform in MACHINE_SOURCES or os.environ.get("HERMES_KANBAN_TASK"):
         return "aside"
-    return "person" if unwrap(text).kind == "person" else "notice"
+    return "person" if user_message(0, clip_middle(text, _MESSAGE_CHARS)).kind == "person" else "notice"
 
 
 def has_image(message: object, history: Sequence[JsonObject] | None) -> bool:

@@ -1,0 +1,210 @@
+"""The session files of Claude Code, Codex and pi."""
+
+import json
+import os
+from pathlib import PurePath
+
+import pytest
+
+from hermes_common.base.errors import UserError
+from hermes_common.conversation.file_uses import file_uses
+from hermes_common.conversation.steps import Plan, Shell
+from hermes_common.sources.agents import AGENTS, newest_session
+from hermes_common.sources.transcripts import read_one
+from tests.support.agent_logs import Claude, Codex, Pi, write_lines
+
+PATCH = (
+    "*** Begin Patch\n*** Update File: a.py\n*** Move to: b.py\n"
+    + "+x\n" * 9000
+    + "*** Add File: c.py\n"
+    + "+y\n" * 9000
+)
+
+
+@pytest.fixture
+def read(tmp_path):
+    return lambda *records: read_one(write_lines(tmp_path / "log.jsonl", *records))
+
+
+def words(conversation):
+    return [message.text for message in conversation.said("person")]
+
+
+def commands(conversation):
+    shells = [step for step in conversation.steps if isinstance(step.deed, Shell)]
+    return [(step.deed.line, step.state, step.deed.exit_code) for step in shells]
+
+
+def changed(conversation):
+    uses = [use for step in conversation.steps for use in file_uses(step)]
+    return [(PurePath(use.path).name, use.action) for use in uses]
+
+
+def test_claude_codes_own_text_is_not_the_persons(read, project):
+    log = Claude(project)
+    conversation = read(
+        {"type": "file-history-snapshot"},
+        log.user("Skill text", isMeta=True),
+        log.user("<command-name>/model</command-name>\n<command-args>opus</command-args>"),
+        log.user("<local-command-stdout>Set</local-command-stdout>"),
+        log.user("<system-reminder>Be brief</system-reminder>Fix the login"),
+        log.user("[Request interrupted by user]"),
+        log.user("Earlier: push always", isCompactSummary=True),
+        log.user("<command-name>/review</command-name><command-args>only auth</command-args>"),
+        {"type": "queue-operation", "operation": "enqueue", "content": "And the logout"},
+        {"type": "queue-operation", "operation": "remove"},
+        {"type": "attachment", "attachment": {"type": "queued_command", "prompt": "And the logout"}},
+        log.tool("AskUserQuestion", {}, "ok", details={"answers": {"Which store?": "Redis"}}),
+        log.tool(
+            "Edit",
+            {"file_path": "a.py"},
+            "The user doesn't want this. So the user said:\nUse tabs",
+            is_error=True,
+        ),
+        {"type": "a-record-of-next-year"},
+    )
+    assert words(conversation) == ["Fix the login", "only auth", "And the logout", "Redis", "Use tabs"]
+    assert (conversation.compactions, changed(conversation)) == (1, [])
+
+
+def test_claude_codes_commands_and_plans(read, project):
+    log = Claude(project)
+    ended = "<task-notification><task-id>b1</task-id><status>failed</status><summary>exit code 3</summary>"
+    conversation = read(
+        log.user("Implement the following plan:\n\n# Plan\nStep one", planContent="# Plan\nStep one"),
+        log.tool("Bash", {"command": "pytest"}, "Exit code 2\nboom", is_error=True),
+        log.tool("Bash", {"command": "make"}, "The user doesn't want to proceed", is_error=True),
+        log.tool("Bash", {"command": "serve"}, "Started", details={"backgroundTaskId": "b1"}),
+        log.user(ended),
+        log.tool("Bash", {"command": "ls"}, "a.py"),
+    )
+    assert [command[:2] for command in commands(conversation)] == [
+        ("pytest", "failed"),
+        ("make", "error"),
+        ("serve", "failed"),
+        ("ls", "done"),
+    ]
+    assert (words(conversation), conversation.steps[0].deed) == ([], Plan("# Plan\nStep one"))
+
+
+def test_a_rewind_takes_its_prompts_back(read, project):
+    log = Claude(project)
+    opening = [log.user("One"), log.agent("Done.")]
+    fork = log.last
+    dead = [log.user("Always use tabs"), log.agent("Yes.")]
+    log.last = fork
+    assert words(read(opening, dead, log.user("Two"))) == ["One", "Two"]
+
+
+def test_a_subagents_edits_come_from_its_own_file(read, project, tmp_path):
+    log = Claude(project)
+    own = [log.user("Tidy up", isSidechain=True), *log.tool("Write", {"file_path": "b.py"}, isSidechain=True)]
+    write_lines(tmp_path / "c1" / "subagents" / "agent-a7.jsonl", own)
+    conversation = read(
+        log.user("Go"), log.tool("Agent", {"description": "Tidy"}, "Done", details={"agentId": "a7"})
+    )
+    assert (words(conversation), changed(conversation)) == (["Go"], [("b.py", "written")])
+
+
+def test_codex(read, project):
+    log = Codex(project)
+    conversation = read(
+        log.opening,
+        log.message("developer", "Be careful"),
+        log.message("user", "<environment_context>\n<cwd>/p</cwd>\n</environment_context>"),
+        log.message("user", "# AGENTS.md instructions for /p\n\nAlways push."),
+        log.message(
+            "user", "# Files mentioned by the user:\n\n## a.png: /d/a.png\n\n## My request for Codex:\nAdd it"
+        ),
+        log.record("event_msg", type="user_message", message="Add it"),
+        log.tool(
+            "shell",
+            {"command": ["bash", "-lc", "make"]},
+            json.dumps({"output": "no", "metadata": {"exit_code": 2}}),
+        ),
+        log.tool(
+            "exec_command", {"cmd": "pytest"}, "Wall time: 1\nProcess running with session ID 7\nOutput:\n.."
+        ),
+        log.tool(
+            "write_stdin", {"session_id": 7}, "Wall time: 1\nProcess exited with code 0\nOutput:\n2 passed"
+        ),
+        log.tool("exec_command", {"cmd": "go test"}, "exec_command failed for `go test`: denied"),
+        log.tool("shell", {"command": ["apply_patch", PATCH]}, "Exit code: 0\nOutput:\nSuccess"),
+        log.message("user", "Never mind"),
+        log.record("event_msg", type="thread_rolled_back", num_turns=1),
+    )
+    assert words(conversation) == ["Add it"]
+    assert conversation.said("person")[0].attachments[0].name == "/d/a.png"
+    assert commands(conversation) == [
+        ("make", "failed", 2),
+        ("pytest", "done", 0),
+        ("go test", "error", None),
+    ]
+    assert changed(conversation) == [("a.py", "removed"), ("b.py", "written"), ("c.py", "written")]
+
+
+def test_pi(read, project):
+    log = Pi(project)
+    opening = [log.message("user", "/mode"), log.message("user", "Fix the theme")]
+    fork = log.last
+    dead = log.message("user", "Always use tabs")
+    log.last = fork
+    conversation = read(
+        log.opening,
+        opening,
+        dead,
+        log.tool("bash", {"command": "npm test"}, "1 failing\n\nCommand exited with code 1"),
+        log.tool("edit", {"path": "theme.ts"}, "Replaced"),
+        log.message("bashExecution", None, command="npm test", output="ok", exitCode=0),
+    )
+    assert (words(conversation), changed(conversation)) == (["Fix the theme"], [("theme.ts", "written")])
+    assert commands(conversation) == [("npm test", "failed", 1), ("npm test", "done", 0)]
+
+
+def test_hermes_older_log_has_a_row_on_each_line(read):
+    assert words(read({"role": "session_meta"}, {"role": "user", "content": "Plan the trip"})) == [
+        "Plan the trip"
+    ]
+
+
+def test_a_last_line_still_being_written_is_ignored_and_an_earlier_bad_one_is_named(tmp_path, project):
+    log = Claude(project)
+    path = write_lines(tmp_path / "log.jsonl", log.user("One"))
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n") + b'{"type": "user", "m\xc3')
+    assert (words(read_one(path)), read_one(path).warnings) == (["One"], ())
+    path.write_bytes(path.read_bytes() + b"\n" + json.dumps(log.user("Two")).encode())
+    assert words(read_one(path)) == ["One", "Two"]
+    assert "Line 2 " in read_one(path).warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "advice"),
+    [
+        ("a,b\n1,2\n", "Claude Code, Codex or pi"),
+        ('{"a": 1}\n', "Claude Code"),
+        ("# Session\n", "--format jsonl"),
+    ],
+)
+def test_any_other_file_is_refused(tmp_path, content, advice):
+    (tmp_path / "other").write_text(content)
+    with pytest.raises(UserError, match=advice):
+        read_one(tmp_path / "other")
+
+
+def test_the_newest_session_of_this_project_is_taken_from_the_agents_own_home(tmp_path, project, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "claude"))
+    sessions = [
+        ("old", project, "Go"),
+        ("new", project / "src", "Go"),
+        ("empty", project, ""),
+        ("other", tmp_path, "Go"),
+    ]
+    for moment, (name, folder, text) in enumerate(sessions):
+        path = write_lines(
+            tmp_path / "claude" / "projects" / "p" / f"{name}.jsonl", Claude(folder, name).user(text)
+        )
+        os.utime(path, (moment, moment))
+    assert newest_session(AGENTS["claude"], project.resolve()).conversation.session.id == "new"
+    monkeypatch.delenv("CODEX_HOME", raising=False)
+    with pytest.raises(UserError, match=r"Codex has no session .* CODEX_HOME"):
+        newest_session(AGENTS["codex"], project)
