@@ -6,9 +6,10 @@ import pytest
 
 from hermes_common.base.errors import UserError
 from hermes_common.conversation.caller import Caller
-from hermes_common.sources.hermes import database, export
-from hermes_common.sources.hermes.export import read_export
+from hermes_common.sources import transcripts
+from hermes_common.sources.hermes import database
 from hermes_common.sources.hermes.history import History
+from hermes_common.sources.transcripts import read_transcript
 from tests.support.history import SUMMARY, agent, chat, shell, user
 
 
@@ -128,7 +129,7 @@ def test_an_export_reads_the_same_however_it_was_saved(tmp_path, encoding, layou
     lines = [json.dumps(r, ensure_ascii=False, indent=1 if layout == "pretty" else None) for r in records]
     text = f"[{','.join(lines)}]" if layout == "array" else "\n\n".join(lines) + "\n"
     (tmp_path / "e").write_bytes(text.replace("\n", "\r\n").encode(encoding))
-    found = [(c.session.id, c.messages[0].text, c.messages[0].at) for c in read_export(tmp_path / "e")]
+    found = [(c.session.id, c.messages[0].text, c.messages[0].at) for c in read_transcript(tmp_path / "e")]
     assert found == [(id_, "修复\u2028发票", 1700000000.5) for id_ in "12"]
 
 
@@ -146,7 +147,7 @@ def test_an_export_reads_the_same_however_it_was_saved(tmp_path, encoding, layou
     ids=range(7),
 )
 def test_a_bad_export_is_explained(tmp_path, monkeypatch, content, cause):
-    monkeypatch.setattr(export, "EXPORT_MEGABYTES", 1)
+    monkeypatch.setattr(transcripts, "EXPORT_MEGABYTES", 1)
     (tmp_path / "e").write_bytes(content)
     with pytest.raises(UserError, match=cause):
-        read_export(tmp_path / "e")
+        read_transcript(tmp_path / "e")

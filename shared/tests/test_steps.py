@@ -4,15 +4,16 @@ import pytest
 
 from hermes_common.conversation.file_uses import file_uses
 from hermes_common.conversation.messages import Session
-from hermes_common.sources.hermes.assembly import assemble
+from hermes_common.sources.hermes.conversation import conversation_from
+from hermes_common.sources.hermes.results import read_result
 from hermes_common.sources.hermes.rows import rows_from
-from hermes_common.sources.hermes.tools import read_result
 from tests.support.history import flat, shell, tool
 
 
 def steps_in(rows):
-    read = [row for number, stored in enumerate(flat(rows), 1) for row in rows_from(stored, number)]
-    return assemble(Session("s", cwd="/p"), read).steps
+    session = Session("s", cwd="/p")
+    read = [row for number, stored in enumerate(flat(rows), 1) for row in rows_from(stored, number, session)]
+    return conversation_from(session, read, children=list).steps
 
 
 def uses(*rows):
