@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hermes_common.languages.stems import subject_words
 from hermes_common.languages.talk import is_small_talk, past_greeting
 
-from ..evidence.record import SessionRecord, own_words
+from ..evidence.record import SessionRecord
 
 # Said outright, at the start of a sentence or clause.
 _TURN = re.compile(
@@ -46,7 +46,7 @@ def goals_of(record: SessionRecord, inherited: str = "") -> list[str]:
     requests: list[Request] = []
     for message in record.conversation.messages:
         if message.kind == "person":
-            requests.append(Request(own_words(message.text) or message.skill))
+            requests.append(Request(message.text or message.skill))
         if requests and message.id in editing:
             requests[-1] = Request(requests[-1].text, led_to_edits=True)
     return goals(requests, inherited)

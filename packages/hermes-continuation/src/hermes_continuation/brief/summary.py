@@ -11,7 +11,7 @@ from hermes_common.conversation.completer import ModelError, final_text
 from hermes_common.conversation.steps import Shell, Step
 from hermes_common.languages.stems import subject_words
 
-from ..evidence.record import SessionRecord, own_words
+from ..evidence.record import SessionRecord
 
 _TRANSCRIPT_CHARS = 24_000
 _MOST_ITEMS = 8
@@ -49,7 +49,7 @@ def summary_prompt(record: SessionRecord) -> str:
             person = message.kind == "person"
             lines.append(
                 ("User: " if person else "Agent: ")
-                + line_excerpt(own_words(message.text), 1200 if person else 600)
+                + line_excerpt(message.text, 1200 if person else 600)
             )
         for step in calls.get(message.id, ()):
             subject = line_excerpt(_subject(step), 160)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from hermes_common.conversation.file_uses import file_uses
@@ -59,10 +59,7 @@ class SessionRecord:
     @cached_property
     def words(self) -> list[Message]:
         """The person's own."""
-        said = (
-            replace(message, text=own_words(message.text)) for message in self.conversation.said("person")
-        )
-        return [message for message in said if message.text]
+        return [message for message in self.conversation.said("person") if message.text]
 
     @cached_property
     def changed_files(self) -> dict[str, FileAction]:
@@ -91,19 +88,13 @@ class SessionRecord:
     @property
     def packets_named(self) -> list[str]:
         """The ids of packets that were pasted in, or read with `resume`."""
-        texts = [message.text for message in self.conversation.said("person")]
+        texts = [message.quoted for message in self.conversation.messages]
         texts += [step.output for step in self.steps if _resumes(step)]
         return [packet_id for text in texts for packet_id in _PACKET_ID.findall(text)]
 
     @cached_property
     def _uses_by_step(self) -> list[list[FileUse]]:
         return [file_uses(step) for step in self.steps]
-
-
-def own_words(text: str) -> str:
-    """A message without any resume prompt that was pasted into it."""
-    before, opening, rest = text.partition(OPENING + " ")
-    return (before + rest.partition(CLOSING)[2]).strip() if opening and CLOSING in rest else text
 
 
 def _resumes(step: Step) -> bool:
