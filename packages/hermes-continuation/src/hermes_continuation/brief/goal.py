@@ -45,7 +45,7 @@ def goals_of(record: SessionRecord, inherited: str = "") -> list[str]:
     editing = record.editing_messages
     requests: list[Request] = []
     for message in record.conversation.messages:
-        if message.kind == "person":
+        if message.kind in ("person", "task"):
             requests.append(Request(message.text or message.skill))
         if requests and message.id in editing:
             requests[-1] = Request(requests[-1].text, led_to_edits=True)
