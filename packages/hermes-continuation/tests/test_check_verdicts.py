@@ -58,6 +58,16 @@ def test_beside_an_or_the_exit_code_is_not_the_checks_own(verdicts, command, out
         "prettier --write .",
         "echo x | tee a.py",
         "echo x > a.py",
+        "echo x | tee a.py && ruff check .",
+        "ruff check . && echo x | tee a.py",
+        "python -c \"open('a.py', 'w')\" && ruff check .",
+        "git checkout -b x origin/other",
+        "git clean -fd",
+        "git stash push -m list",
+        "git -C . pull",
+        "gofmt -w .",
+        "go mod tidy",
+        "rm ../lib/a.py",
     ],
 )
 def test_what_makes_a_pass_stale(verdicts, command):
@@ -69,6 +79,11 @@ def test_what_makes_a_pass_stale(verdicts, command):
     [
         "git checkout -b side",
         "git stash list",
+        "git clean -nd",
+        "git -C /elsewhere pull",
+        "echo x > /home/someone/.claude/plans/plan.md",
+        "echo x > /elsewhere/notes.py",
+        "grep -r -- --fix .",
         "git reset a.py",
         "git restore --staged a.py",
         "git log --grep x -- --hard",

@@ -124,7 +124,12 @@ def test_typed_values_win(db, create, project):
     db.add("s", user("Fix the importer"), shell("pytest", "1 failed", 1), cwd=str(project))
     packet = create(*TYPED, "--verified", "pytest")
     assert (packet["current_goal"], packet["task_state"]["next_recommended_task"]) == ("Ship it", "Test it")
-    assert packet["verification"] == {"verified_gates": ["pytest"], "failing_gates": [], "not_run_gates": []}
+    assert packet["verification"] == {
+        "verified_gates": ["pytest"],
+        "failing_gates": [],
+        "not_run_gates": [],
+        "stated": ["pytest"],
+    }
 
 
 def test_task_state_from_markdown(create, project):

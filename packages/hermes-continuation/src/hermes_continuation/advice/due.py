@@ -46,7 +46,7 @@ def measure(record: SessionRecord) -> SessionSize:
     todos = record.todos
     return SessionSize(
         messages=len(conversation.messages),
-        tool_calls=len(record.steps),
+        tool_calls=len(conversation.own_steps),
         minutes=int(active_seconds(conversation.exchanges()) // 60),
         compactions=conversation.compactions,
         todos_done=len(todos.completed),

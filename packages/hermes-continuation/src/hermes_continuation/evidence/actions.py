@@ -14,13 +14,19 @@ EffectKind = Literal["commit", "push", "pull request", "job", "message", "folder
 
 _COMMIT_MADE = re.compile(r"(?m)^\[[^\]\n]+ [0-9a-f]{7,}\] .*")
 _REF_PUSHED = re.compile(r"(?m)^ [ *+] ?(?:\[new \w+\]|[0-9a-f]{7,}\.\.)")
-_GIT_REFUSED = re.compile(r"(?m)nothing to commit|no changes added|^fatal:|^error:|\[rejected\]|^GraphQL:")
+_GIT_REFUSED = re.compile(r"(?m)^fatal:|^error:|\[rejected\]|^GraphQL:")
+_NOTHING_TO_DO = {
+    "commit": re.compile("nothing to commit|no changes added"),
+    "push": re.compile("Everything up-to-date"),
+}
 _OUTWARD = re.compile(r"(?:^|[_./-])(?:send|sendmail|mail|post|publish|deploy|release|upload)(?:$|[_.-])")
 _INTERPRETER = re.compile(r"python|node|bash$|sh$")
 _SHIPPERS = frozenset("npm cargo uv twine docker kubectl terraform helm make hermes fly".split())
 _SHIPPING_VERBS = frozenset("publish push apply deploy upload send".split())
-_FORGE_VERBS = frozenset("create merge comment close".split())
+_FORGE_VERBS = frozenset("create merge comment close edit reopen review delete".split())
+_THING_ON_FORGE = re.compile(r"/(?:pull|merge_requests|issues)/\d|/releases/")
 _CURL_WRITES = frozenset("POST PUT PATCH DELETE -d --data".split())
+_LISTS_TAGS = frozenset("-l --list --contains --points-at --merged --sort -v".split())
 _REHEARSAL = ("--dry-run", "--dryrun", "--help", "--version")
 
 
@@ -33,24 +39,30 @@ class SideEffect:
 
 def side_effects(steps: Sequence[Step]) -> Iterator[SideEffect]:
     for number, step in enumerate(steps):
+        commits = iter(_COMMIT_MADE.findall(step.output) if step.commands else ())
         for command in step.commands:
-            if effect := _by_command(command, step, number):
+            # What git printed counts even if a later command in the line failed.
+            if command.git_verb == "commit" and (made := next(commits, "")):
+                yield SideEffect("commit", made, number)
+            elif effect := _by_command(command, step, number):
                 yield effect
         if isinstance(step.deed, Send) and not step.failed:
             yield SideEffect(step.deed.kind, step.deed.description, number)
 
 
 def _by_command(command: ShellCommand, step: Step, number: int) -> SideEffect | None:
-    """What git printed counts even if a later command in the line failed."""
     verb = command.git_verb
-    if verb == "commit" and (made := _COMMIT_MADE.search(step.output)):
-        return SideEffect("commit", made[0], number)
     if _only_looks(command):
         return None
     if verb == "push" and _REF_PUSHED.search(step.output):
         return SideEffect("push", command.typed, number)
     if step.failed or ((verb or command.program == "gh") and _GIT_REFUSED.search(step.output)):
         return None
+    if verb in _NOTHING_TO_DO and _NOTHING_TO_DO[verb].search(step.output):
+        return None
+    if step.state == "running":
+        is_job = isinstance(step.deed, Shell) and step.deed.background and command is step.commands[-1]
+        return SideEffect("job", f"{command.typed} (in the background)", number) if is_job else None
     return _by_success(command, step, number)
 
 
@@ -61,19 +73,19 @@ def _by_success(command: ShellCommand, step: Step, number: int) -> SideEffect | 
         return SideEffect("commit", command.typed, number)
     if command.git_verb == "push":
         return SideEffect("push", command.typed, number)
-    if command.git_verb == "tag" and len(command.operands) > 1:
+    if command.git_verb == "tag" and any(not word.startswith("-") for word in command.git_arguments):
         return SideEffect("other", command.typed, number)
     if command.program in ("gh", "glab") and _FORGE_VERBS.intersection(command.words[2:3]):
-        links = URL.findall(step.output)
+        links = [link for link in URL.findall(step.output) if _THING_ON_FORGE.search(link)]
         text = f"{links[-1]} {command.typed}" if links else command.typed
         return SideEffect("pull request" if command.words[1] in ("pr", "mr") else "other", text, number)
-    if isinstance(step.deed, Shell) and step.deed.background and command is step.commands[-1]:
-        return SideEffect("job", f"{command.typed} (in the background)", number)
     return SideEffect("other", command.typed, number) if _reaches_out(command) else None
 
 
 def _only_looks(command: ShellCommand) -> bool:
-    if command.git_verb == "tag" and {"-l", "--list"}.intersection(command.words):
+    if command.git_verb == "tag" and _LISTS_TAGS.intersection(command.words):
+        return True
+    if command.git_verb == "push" and "-n" in command.words:
         return True
     return any(word.startswith(_REHEARSAL) for word in command.words)
 

@@ -1,87 +1,178 @@
-"""Success that the agent claimed, and that its tool record doesn't bear out."""
+"""Success that the agent claimed, and that its tool record doesn't bear out.
+
+Where the record can't be read, nobody is accused.
+"""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
 
-from hermes_common.conversation.messages import Message
+from hermes_common.languages.lists import Language, any_wording
 from hermes_common.languages.talk import sentences, without_code
 
+from .blind_spots import may_have_done_anything, may_have_shown_checks
+from .checks import CheckRun, after_run
+from .edits import Position, TreeEdit
 from .record import SessionRecord
 
-_CLAIMS = {
-    "test": r"\b(?:tests?|suite|specs?)\b[^.]{0,40}\b(?:pass(?:ed|es|ing)?|green|succeed\w*)\b|\b\d+ passed\b"
-    r"|[测測][试試].{0,8}通[过過]",
-    "check": r"\b(?:build|lint\w*|type.?check\w*|checks)\b[^.]{0,25}\b(?:pass(?:ed|es|ing)?|clean|succeed\w*"
-    r"|green)\b",
-    "commit": r"\bcommitted\b(?! to (?!main|master|the))|已[经經]?提交|提交了",
-    "push": r"\bpushed\b(?! back)|已[经經]?推送",
-    "pull request": r"\b(?:opened|created|merged) (?:a |the )?(?:pr"
-    r"|pull request)\b|\bpr #?\d+ is (?:up|open)",
+_WORDINGS: dict[str, Callable[[Language], str]] = {
+    "test": lambda language: language.test_claim_wordings,
+    "check": lambda language: language.check_claim_wordings,
+    "commit": lambda language: language.commit_claim_wordings,
+    "push": lambda language: language.push_claim_wordings,
+    "pull request": lambda language: language.pull_request_claim_wordings,
+    "hedge": lambda language: language.hedge_wordings,
+    "whole suite": lambda language: language.whole_suite_wordings,
+    "test noun": lambda language: language.test_noun_wordings,
 }
-_CUES = {
-    "test": ("pass", "green", "succe", "通"),
-    "check": ("build", "lint", "check"),
-    "commit": ("committed", "提交"),
-    "push": ("pushed", "推送"),
-    "pull request": ("pr ", "pr.", "pr#", "pull request"),
-}
-_HEDGE = (
-    r"\b(?:not|if|once|until|when|should|will|would|to (?:make|get|see|check)|let me|whether|fail(?:s|ed"
-    r"|ing))\b|n['’]t|\?|[没沒未]|如果"
+_PASSES = ("test", "check")
+_DEEDS = ("commit", "push", "pull request")
+# Code, a quotation, or a name such as Result.Pushed.
+_MENTION = re.compile(
+    r"`[^`\n]{1,200}`|\"[^\"\n]{1,200}\"|“[^”\n]{1,200}”|\b[a-z]\w*(?:\.[a-z]\w*)+|^>.*", re.ASCII
 )
+_LINE_END = 1_000_000  # a place after every command of a line
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inheritance:
+    """What a handoff told the agent, which it may repeat."""
+
+    has_pass: bool = False
+    deeds: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
-class _Proof:
-    """Something in the record that bears on one kind of claim."""
+class _Blind:
+    position: Position
+    hides_deeds: bool
 
-    step: int
+
+@dataclass(frozen=True)
+class _Done:
+    position: Position
     kind: str
-    holds: bool
 
 
-def unsupported_claims(record: SessionRecord) -> dict[str, list[str]]:
-    """Each claim that the record up to that moment doesn't bear out, with what is lacking."""
-    pending = _proofs(record)
-    proven: dict[str, bool] = {}
-    found: dict[str, list[str]] = {}
+_Event = CheckRun | TreeEdit | _Blind | _Done
+
+
+@dataclass
+class _Knowledge:
+    """What the record has shown up to some moment."""
+
+    deeds: set[str]
+    may_have_passed: bool  # out of our sight, since the last edit or failure
+    runs: list[CheckRun] = field(default_factory=list)  # since the last edit
+    failures: list[CheckRun] = field(default_factory=list)  # that still stand, from before it too
+    edit: str = ""  # the last one, if it came after a pass
+
+    def learn(self, event: _Event) -> None:
+        match event:
+            case TreeEdit():
+                if self.edit or any(run.status == "passed" for run in self.runs):
+                    self.edit = event.name
+                self.runs = []
+                self.may_have_passed = False
+            case CheckRun():
+                self.runs = after_run(self.runs, event)
+                self.failures = [run for run in after_run(self.failures, event) if run.status == "failing"]
+                if event.status == "failing":
+                    self.may_have_passed = False
+            case _Blind():
+                self.may_have_passed = True
+                if event.hides_deeds:
+                    self.deeds.update(_DEEDS)
+            case _Done():
+                self.deeds.add(event.kind)
+
+    def bears_out(self, kind: str, sentence: str) -> bool:
+        if kind in _DEEDS:
+            return kind in self.deeds
+        if self.may_have_passed:
+            return True
+        tests = [run for run in self.runs if run.is_test]
+        others = [run for run in self.runs if not run.is_test]
+        if kind == "check":  # where no other check ran, passing tests bear out that "the checks pass"
+            return any(map(_may_have_passed, others or tests))
+        passes = [run for run in tests if _may_have_passed(run)] or list(filter(_may_hold_tests, others))
+        if _pattern("whole suite").search(sentence):
+            return any(not self._is_part_of_a_failure(run) for run in passes)
+        return bool(passes)
+
+    def _is_part_of_a_failure(self, run: CheckRun) -> bool:
+        return run.coverage.is_partial and any(
+            failure.coverage.covers(run.coverage) for failure in self.failures
+        )
+
+
+def unsupported_claims(record: SessionRecord, inherited: Inheritance) -> dict[str, str]:
+    """Each claim that the record up to that moment doesn't bear out, with the reason."""
+    pending = deque(_events(record))
+    known = _Knowledge(set(inherited.deeds), inherited.has_pass)
+    found: dict[str, str] = {}
     for message in record.conversation.said("answer", "agent"):
-        while pending and record.steps[pending[-1].step].message_id < message.id:
-            proof = pending.pop()
-            proven[proof.kind] = proof.holds
-        for kind in _CLAIMS:
-            if _is_proven(kind, proven):
-                continue
-            lack = f"passing {kind}" if kind in ("test", "check") else kind
-            for sentence in _claims_in(message, kind):
-                lacks = found.setdefault(sentence, [])
-                if lack not in lacks:
-                    lacks.append(lack)
+        while pending and record.steps[pending[0].position.step].message_id < message.id:
+            known.learn(pending.popleft())
+        for sentence in sentences(without_code(message.text)):
+            said = _MENTION.sub("code", sentence.lower())
+            lacking = [kind for kind in _claims_in(said) if not known.bears_out(kind, said)]
+            if lacking:
+                found[sentence] = _reason(lacking, known)
     return found
 
 
-def _proofs(record: SessionRecord) -> list[_Proof]:
-    """Newest first. Within one command line, the first of a kind has the last word."""
-    proofs = [
-        _Proof(run.position.step, "test" if run.is_test else "check", holds=run.status == "passed")
-        for run in record.runs
-    ]
-    proofs += [_Proof(effect.step, effect.kind, holds=True) for effect in record.side_effects]
-    return sorted(proofs, key=lambda proof: proof.step, reverse=True)
+def may_have_passed_unseen(record: SessionRecord, inherited: Inheritance) -> bool:
+    """True if, as the record ends, a check may have passed that it doesn't show."""
+    known = _Knowledge(set(), inherited.has_pass)
+    for event in _events(record):
+        known.learn(event)
+    return known.may_have_passed
 
 
-def _is_proven(kind: str, proven: Mapping[str, bool]) -> bool:
-    """Where no other check ran, passing tests bear out that "the checks pass"."""
-    if kind == "check" and kind not in proven:
-        return proven.get("test", False)
-    return proven.get(kind, False)
+def speaks_of_tests(text: str) -> bool:
+    return bool(_pattern("test noun").search(text.lower()))
 
 
-def _claims_in(message: Message, kind: str) -> Iterator[str]:
-    text = message.text.lower()
-    if not (any(cue in text for cue in _CUES[kind]) and re.search(_CLAIMS[kind], text)):
-        return
-    for sentence in sentences(without_code(message.text)):
-        if re.search(_CLAIMS[kind], sentence.lower()) and not re.search(_HEDGE, sentence.lower()):
-            yield sentence
+def _events(record: SessionRecord) -> list[_Event]:
+    """In order. A check that also edits, as `--fix` does, comes after its edit."""
+    events: list[_Event] = [*record.edits, *record.runs]
+    events += [_Done(Position(effect.step, 0), effect.kind) for effect in record.side_effects]
+    for number, step in enumerate(record.steps):
+        if may_have_done_anything(step):
+            events.append(_Blind(Position(number, _LINE_END), hides_deeds=True))
+        elif may_have_shown_checks(step):
+            events.append(_Blind(Position(number, _LINE_END), hides_deeds=False))
+        if not step.failed and "Everything up-to-date" in step.output:
+            events.append(_Done(Position(number, 0), "push"))
+    return sorted(events, key=lambda event: event.position)
+
+
+def _may_have_passed(run: CheckRun) -> bool:
+    return run.status in ("passed", "unknown")
+
+
+def _may_hold_tests(run: CheckRun) -> bool:
+    """A target such as `make check` or `mvn verify` often runs the tests too."""
+    is_general = not run.coverage.verbs.isdisjoint({"check", "verify", "all"})
+    return is_general and _may_have_passed(run) and run.coverage.program not in ("ruff", "cargo", "biome")
+
+
+def _claims_in(sentence: str) -> Iterator[str]:
+    for kind in (*_PASSES, *_DEEDS):
+        if _pattern(kind).search(sentence) and not _pattern("hedge").search(sentence):
+            yield kind
+
+
+def _reason(lacking: list[str], known: _Knowledge) -> str:
+    names = " or ".join(f"passing {kind}" if kind in _PASSES else kind for kind in lacking)
+    if known.edit and not known.runs and all(kind in _PASSES for kind in lacking):
+        return f"the tool record has no {names} since {known.edit}"
+    return f"the tool record has no {names} before it"
+
+
+@cache
+def _pattern(name: str) -> re.Pattern[str]:
+    return re.compile(any_wording(_WORDINGS[name]))

@@ -1,22 +1,34 @@
-"""The last change to the work tree. A check that ran before it proves nothing about the tree as it is."""
+"""The changes to the work tree. A check that ran before one proves nothing about the tree as it is."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from hermes_common.conversation.file_uses import edits_in_place, file_uses, writes_by_script
-from hermes_common.conversation.shell import ShellCommand
-from hermes_common.conversation.steps import Step
-
-from .runners import kind_of, targets_of
-
-_MOVES_TREE = frozenset(("pull", "merge", "rebase", "apply", "am", "revert", "cherry-pick", "restore"))
-_REWRITERS = ("black", "isort", "rustfmt", "patch")
-_NAMING_WORDS = 3  # of a command, to name it by
-# No check depends on these: caches, and notes or logs put straight into the temporary folder.
-_SCRATCH = re.compile(
-    r"(?:__pycache__|\.\w+_cache|\.pyc)$|^[/\\]tmp[/\\][^/\\]+\.(?:txt|md|log|out|diff|patch)$"
+from hermes_common.conversation import programs
+from hermes_common.conversation.file_uses import (
+    command_uses,
+    edits_in_place,
+    file_uses,
+    script_runner,
+    script_uses,
+    writes_by_script,
 )
+from hermes_common.conversation.shell import ShellCommand
+from hermes_common.conversation.steps import FileUse, Shell, Step, Unseen
+
+from .runners import LISTS_UNFORMATTED, is_formatter, kinds_in, targets_of
+from .territory import Territory
+
+_MOVES_TREE = frozenset(("pull", "merge", "rebase", "apply", "am", "revert", "cherry-pick", "clean"))
+_REHEARSALS = frozenset(("--check", "--check-only", "-check", "--diff", "--dry-run", "--help"))
+_NEW_BRANCH = ("-b", "-B", "-c", "-C")
+_WRITE_ONLY_IF_TOLD = (*LISTS_UNFORMATTED, "shfmt", "prettier", "clang-format")
+_REWRITING_VERBS = re.compile(
+    r"go (?:get|generate|mod tidy)\b|(?:npm|pnpm|yarn|bun|uv|poetry|cargo) (?:add|remove|uninstall|update)\b"
+    r"|gh pr checkout|patch\b"
+)
+_NAMING_WORDS = 3  # of a command, to name it by
+_SCRIPT = "a script that writes files"
 
 
 @dataclass(frozen=True, order=True)
@@ -26,55 +38,99 @@ class Position:
 
 
 @dataclass(frozen=True)
-class LastEdit:
+class TreeEdit:
     position: Position
     name: str  # to follow "since"
 
 
-def last_edit(steps: Sequence[Step]) -> LastEdit | None:
-    for number in reversed(range(len(steps))):
-        if edit := _last_edit_in(steps[number], number):
-            return edit
-    return None
+def tree_edits(steps: Sequence[Step], territory: Territory) -> Iterator[TreeEdit]:
+    for number, step in enumerate(steps):
+        if isinstance(step.deed, Unseen):
+            yield TreeEdit(Position(number, 0), f"the work of {step.deed.by}, which the record doesn't show")
+        elif isinstance(step.deed, Shell):
+            if step.state != "error":
+                yield from _in_line(step, step.deed, number, territory)
+        elif name := _by_files(step, file_uses(step), territory):
+            yield TreeEdit(Position(number, 0), name)
 
 
-def _last_edit_in(step: Step, number: int) -> LastEdit | None:
-    written = [use.path for use in file_uses(step) if use.action != "read"]
-    changed = [path for path in written if not _SCRATCH.search(path)]
-    name = "the edit of " + re.split(r"[/\\]", changed[-1])[-1] if changed else ""
-    commands = () if step.state == "error" else step.commands
-    has_check = any(kind_of(command) for command in commands)
-    for place in reversed(range(len(commands))):
-        command = commands[place]
-        if _moves_tree(command):
-            return LastEdit(Position(number, place), f"`{' '.join(command.words[:_NAMING_WORDS])}`")
-        writes_log = has_check and (kind_of(command) or command.program == "tee")
-        edits = edits_in_place(command) and (changed or not written)  # its files may be beyond naming
-        if not writes_log and (edits or (changed and command.writes)):
-            return LastEdit(Position(number, place), name or f"`{command.program}`")
-    if not has_check and (changed or (not written and writes_by_script(step))):
-        return LastEdit(Position(number, 0), name or "a script that writes files")
-    return None
+def _in_line(step: Step, shell: Shell, number: int, territory: Territory) -> Iterator[TreeEdit]:
+    lone_failure = step.failed and len(shell.commands) == 1
+    runner = script_runner(shell)
+    logs_a_check = False
+    for place, (command, kind) in enumerate(zip(shell.commands, kinds_in(shell), strict=True)):
+        logs_a_check = logs_a_check or bool(kind)
+        uses = list(command_uses(command, failed=lone_failure))
+        is_log = logs_a_check and (command.program == "tee" or not edits_in_place(command))
+        name = "" if is_log else _by_command(command, uses, territory, failed=lone_failure)
+        if command is runner:
+            name = name or _by_files(step, script_uses(step), territory)
+        if _rewrites_tree(command, territory):
+            words = ("git", command.git_verb, *command.git_arguments) if command.git_verb else command.words
+            name = f"`{' '.join(words[:_NAMING_WORDS])}`"
+        if name:
+            yield TreeEdit(Position(number, place), name)
+        logs_a_check = logs_a_check and command.joint == "|"
 
 
-def _moves_tree(command: ShellCommand) -> bool:
-    words = set(command.words)
+def _by_command(command: ShellCommand, uses: Sequence[FileUse], territory: Territory, *, failed: bool) -> str:
+    if any(use.action != "read" for use in uses):
+        return _edit_of(uses, territory)
+    to_variable = any(path.startswith("$") for path in command.writes)
+    is_beyond_naming = to_variable or (edits_in_place(command) and not failed)
+    return f"`{command.program}`" if is_beyond_naming and "/dev/null" not in command.words else ""
+
+
+def _by_files(step: Step, uses: Sequence[FileUse], territory: Territory) -> str:
+    if any(use.action != "read" for use in uses):
+        return _edit_of(uses, territory)
+    return _SCRIPT if writes_by_script(step) else ""
+
+
+def _edit_of(uses: Iterable[FileUse], territory: Territory) -> str:
+    changed = [use.path for use in uses if use.action != "read" and territory.holds_file(use.path)]
+    return "the edit of " + re.split(r"[/\\]", changed[-1])[-1] if changed else ""
+
+
+def _rewrites_tree(command: ShellCommand, territory: Territory) -> bool:
+    if not _REHEARSALS.isdisjoint(command.words):
+        return False
+    if command.git_verb:
+        return _git_moves_tree(command) and territory.holds_repository(command.folder)
+    return _rewrites_files(command) and territory.holds_file(command.cwd)
+
+
+def _git_moves_tree(command: ShellCommand) -> bool:
+    words = set(command.git_arguments)
+    operands = [word for word in command.git_arguments if not word.startswith("-")]
     match command.git_verb:
-        case "":
-            return _rewrites_files(command)
         case "checkout" | "switch":
-            return words.isdisjoint({"-b", "-B", "-c"})
+            starts_here = operands[1:] in ([], ["HEAD"])
+            return words.isdisjoint(_NEW_BRANCH) or not starts_here
         case "stash":
-            return words.isdisjoint({"list", "show", "drop"})
+            return next(iter(command.git_arguments), "") not in ("list", "show", "drop", "clear", "create")
         case "reset":
-            return "--hard" in words
-    return command.git_verb in _MOVES_TREE and "--staged" not in words
+            return not words.isdisjoint({"--hard", "--merge", "--keep"})
+        case "restore":
+            return words.isdisjoint({"--staged", "-S"}) or not words.isdisjoint({"--worktree", "-W"})
+        case "clean":
+            return not any(re.fullmatch(r"-[a-zX]*n[a-zX]*", word) for word in words)
+        case "apply":
+            return words.isdisjoint({"--stat", "--cached"})
+    return command.git_verb in _MOVES_TREE
 
 
 def _rewrites_files(command: ShellCommand) -> bool:
     words = set(command.words)
+    if _REWRITING_VERBS.match(" ".join((command.program, *command.operands[:2]))):
+        return True
+    if command.program in programs.PLAIN:
+        return False
     if words & {"--fix", "--write"}:
         return True
-    first_target = next(iter(targets_of(command)), "")
-    formats = command.program in _REWRITERS or first_target in ("format", "fmt")
-    return formats and words.isdisjoint({"--check", "--diff"})
+    if command.program in _WRITE_ONLY_IF_TOLD:
+        return not words.isdisjoint({"-w", "-i"})
+    fixes = command.program in programs.TASK_RUNNERS and any(
+        target.endswith("fix") for target in targets_of(command)[:1]
+    )
+    return fixes or is_formatter(command)

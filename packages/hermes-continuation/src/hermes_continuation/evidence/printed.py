@@ -7,10 +7,12 @@ from typing import Literal
 
 from hermes_common.conversation.steps import CheckKind
 
+from .suites import failed_tests
+
 
 @dataclass(frozen=True)
 class CheckOutcome:
-    status: Literal["passed", "failing", "unknown"]
+    status: Literal["passed", "failing", "unknown", "void"]  # void: it tested nothing, or has not ended
     detail: str
 
 
@@ -24,11 +26,11 @@ _TEST_SIGNS = _Signs(
     re.compile(
         r"(?m)\b[1-9]\d{0,8} (?:failed|failing|failures?|errors? (?:in [\d.]+s|occurred))"
         r"|^(?:FAIL|--- FAIL|not ok|ERROR[ :]|error: test failed)|test result: FAILED"
-        r"|(?:Failures|Errors|Failed):? +[1-9]|^[#ℹ] fail [1-9]"
+        r"|(?:Failures|Errors|Failed):? +[1-9]|^[#ℹ] fail [1-9]|\*\* TEST FAILED"
     ),
     re.compile(
         r"(?m)\b[1-9]\d{0,8} (?:passed|passing)\b|^OK\b|^ok\s|^PASS\b|test result: ok|\b0 failures"
-        r"|^[#ℹ] fail 0|[Aa]ll tests passed"
+        r"|^[#ℹ] fail 0|[Aa]ll tests passed|\*\* TEST SUCCEEDED"
     ),
 )
 _OWN_SIGNS = {
@@ -38,6 +40,12 @@ _OWN_SIGNS = {
         re.compile("All checks passed|already formatted"),
     ),
     "flake8": _Signs(re.compile(r":\d{1,7}:\d{1,5}: [A-Z]\d{3}"), re.compile("(?!)")),
+    "golangci-lint": _Signs(re.compile(r"\.go:\d{1,7}:|^[1-9]\d* issues"), re.compile(r"^0 issues")),
+    "xcodebuild": _Signs(re.compile(r"\*\* [A-Z ]+ FAILED"), re.compile(r"\*\* [A-Z ]+ SUCCEEDED")),
+    "go": _Signs(re.compile(r"^(?:vet: )?\S+\.go:\d{1,7}:\d{1,5}: "), re.compile("(?!)")),
+    "hugo": _Signs(re.compile(r"^(?:Error:|ERROR )"), re.compile(r"^Total in \d")),
+    "plutil": _Signs(re.compile("(?!)"), re.compile(r": OK$")),
+    "prettier": _Signs(re.compile("Code style issues"), re.compile("All matched files use")),
     "tsc": _Signs(re.compile(r"error TS\d"), re.compile("Found 0 errors")),
 }
 _ANY_SIGNS = _Signs(
@@ -45,9 +53,15 @@ _ANY_SIGNS = _Signs(
         r"(?m)Found [1-9]|\berror(?:\[\w+\]| TS\d+)?:|BUILD FAIL|npm (?:ERR!|error)|\] Error \d"
         r"|\([1-9]\d* errors?|^Traceback |No module named|^\w{0,40}Error: "
     ),
-    re.compile(r"(?m)All checks passed|Success: no issues|BUILD SUCCESS|^ {0,8}Finished |\b0 errors"),
+    re.compile(
+        r"(?m)All checks passed|Success: no issues|BUILD SUCCE|^Build complete!|^ {0,8}Finished |\b0 errors"
+    ),
 )
 _SUMMARY_LINES = 6
+_COUNTED_FAILURE = re.compile(r"\b[1-9]\d{0,8} (?:failed|failing)\b")
+_RUN_END = re.compile(
+    r"(?m)^.{0,200}\b(?:passed|failed|skipped|errors?|no tests ran)\b.{0,200} in [\d.]+s\b.*"
+)
 
 
 def read_output(output: str, program: str, kind: CheckKind | None, *, alone: bool) -> CheckOutcome:
@@ -57,7 +71,26 @@ def read_output(output: str, program: str, kind: CheckKind | None, *, alone: boo
     found = _by_signs(own, lines) if own else None
     if found is None and alone:
         found = _by_signs(_ANY_SIGNS, lines)
+    if found and found.status == "failing" and kind == "test":
+        return CheckOutcome(
+            "failing", _with_names(_last_with(_COUNTED_FAILURE, lines) or found.detail, output)
+        )
     return found or CheckOutcome("unknown", "")
+
+
+def share_of(output: str, turn: int, runs: int) -> str | None:
+    """The part that one of several test runs printed. None if they differ, and can't be told apart."""
+    ends = [summary.end() for summary in _RUN_END.finditer(output)]
+    if len(ends) == runs:
+        starts = [0, *ends]
+        return output[starts[turn] : ends[turn]]
+    is_mixed = _TEST_SIGNS.of_failure.search(output) and _TEST_SIGNS.of_pass.search(output)
+    return None if is_mixed else output
+
+
+def _with_names(detail: str, output: str) -> str:
+    names = failed_tests(output)
+    return detail if names in detail else f"{detail} ({names})"
 
 
 def _by_signs(signs: _Signs, lines: Sequence[str]) -> CheckOutcome | None:

@@ -11,7 +11,8 @@ from hermes_common.conversation.steps import FileAction, FileUse, Shell, Step
 
 from .actions import SideEffect, side_effects
 from .checks import CheckRun, check_runs, latest_runs
-from .edits import last_edit
+from .edits import TreeEdit, tree_edits
+from .territory import Territory
 from .todos import TodoList, todo_list
 
 # How a resume prompt begins and ends, so that one pasted into a session is known for what it is.
@@ -46,15 +47,22 @@ class SessionRecord:
     @cached_property
     def checks(self) -> list[CheckRun]:
         """The last run of each."""
-        return latest_runs(self.runs, last_edit(self.steps))
+        return latest_runs(self.runs, self.edits[-1] if self.edits else None)
+
+    @cached_property
+    def edits(self) -> list[TreeEdit]:
+        """Those that can bear on a check."""
+        folders = {self.conversation.session.cwd, *(run.command.cwd for run in self.runs)}
+        return list(tree_edits(self.steps, Territory(frozenset(folders))))
 
     @cached_property
     def side_effects(self) -> list[SideEffect]:
-        return list(side_effects(self.steps))
+        effects = side_effects(self.steps)
+        return [effect for effect in effects if TOOL_PREFIX not in self.steps[effect.step].tool]
 
     @cached_property
     def todos(self) -> TodoList:
-        return todo_list(self.steps)
+        return todo_list(step for step in self.steps if not step.subagent)
 
     @cached_property
     def words(self) -> list[Message]:

@@ -6,16 +6,21 @@ The exit code decides where it is the check's own. Otherwise only the check's ow
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
+from hermes_common.base.text import printable
 from hermes_common.conversation.shell import ShellCommand
 from hermes_common.conversation.steps import CheckKind, Shell, Step
 
-from .printed import CheckOutcome, read_output
-from .runners import SETUP
+from .printed import CheckOutcome, read_output, share_of
+from .runners import LISTS_UNFORMATTED, SETUP
+from .suites import failed_tests, tested_nothing
 
 _UNFINISHED_CODES = (124, 126, 127, 130, -1)  # timed out, not runnable, not found, interrupted, killed
-_NOTHING_RAN = re.compile(r"Ran 0 tests|no tests ran|No tests found")
-_NOTHING_RAN_CHARS = 300  # from the end of the output
+_SILENT_IF_CLEAN = ("go", "tsc", "tsgo", "flake8", "eslint", "shellcheck", "staticcheck", *LISTS_UNFORMATTED)
+_PASS_TEXT_ON = ("head", "tail", "cat")
+_NO_OUTPUT = re.compile(r"\s*(?:\([\w ]{0,30}no (?:output|content)\))?\s*")  # some hosts say so in words
+_UNFORMATTED_FILE = re.compile(r"(?m)^(?:diff .*)?\S+\.go$")
 _ECHOED_CODE = re.compile(r"(?i)(?:exit(?: code)?|rc|status)\W{1,3}(\d+)$")
 _ECHOED_CODE_CHARS = 40
 _COUNTED_FAILURES = re.compile(r"\b[1-9]\d* failed\b.* in ")
@@ -44,9 +49,27 @@ class CheckInLine:
         places = [place for place, kind in enumerate(self.kinds) if kind and place != self.place]
         return [replace(self, place=place) for place in places]
 
+    @cached_property
+    def output(self) -> str:
+        """Without colours, and without what other test runs in the line printed."""
+        output = printable(self.step.output)
+        tests = [place for place, kind in enumerate(self.kinds) if kind == "test"]
+        if self.place not in tests or len(tests) == 1:
+            return output
+        share = share_of(output, tests.index(self.place), len(tests))
+        if share is None:  # a failing exit code is still that of the last
+            return output if self.place == tests[-1] and self.shell.exit_code else ""
+        return share
+
     def printed(self) -> CheckOutcome:
         alone = len([kind for kind in self.kinds if kind]) == 1
-        return read_output(self.step.output, self.command.program, self.kinds[self.place], alone=alone)
+        return read_output(self.output, self.command.program, self.kinds[self.place], alone=alone)
+
+    def leads_to(self, later: "CheckInLine") -> bool:
+        """True if `later` starts only after this one has passed."""
+        may_be_skipped = bool(self.before) and self.before[-1].joint == "||"
+        between = self.shell.commands[self.place : later.place]
+        return bool(between) and not may_be_skipped and all(command.joint == "&&" for command in between)
 
 
 @dataclass(frozen=True)
@@ -61,15 +84,19 @@ class _Exit:
 
 def outcome(check: CheckInLine) -> CheckOutcome:
     if reason := _why_no_result(check):
-        return CheckOutcome("unknown", reason)
+        return CheckOutcome("void", reason)
     ended = _exit_of(check)
     printed = check.printed()
+    if check.command.is_guess and printed.status == "unknown":
+        return CheckOutcome("unknown", "it stands behind an unknown program, and its output doesn't say")
     return (
-        _by_clean_exit(ended, printed)
+        _by_files_listed(check)
+        or _by_clean_exit(ended, printed)
         or _by_printed_failure(ended, printed)
         or _by_other_checks(check, printed)
         or _by_printed_pass(check, ended, printed)
         or _by_failing_exit(check, ended)
+        or _by_silence(check)
         or _undecided(ended)
     )
 
@@ -78,13 +105,41 @@ def _why_no_result(check: CheckInLine) -> str:
     step = check.step
     if step.state == "unanswered":
         return "it never returned"
-    if check.shell.background or check.command.joint == "&":
+    if step.state == "running":
+        return "it is still running in the background"
+    if step.state == "stopped":
+        return "it was stopped"
+    if check.command.joint == "&":
         return "it ran in the background"
-    if check.shell.exit_code in _UNFINISHED_CODES or (step.state == "error" and not step.output):
+    was_cut_off = step.state == "error" and check.printed().status == "unknown"
+    if check.shell.exit_code in _UNFINISHED_CODES or was_cut_off:
         return "it did not finish, or could not start"
-    if check.kinds[check.place] == "test" and _NOTHING_RAN.search(step.output[-_NOTHING_RAN_CHARS:]):
+    is_test = check.kinds[check.place] == "test"
+    if is_test and tested_nothing(check.output) and check.printed().status != "failing":
         return "it ran no test"
     return ""
+
+
+def _by_files_listed(check: CheckInLine) -> CheckOutcome | None:
+    if check.command.program not in LISTS_UNFORMATTED:
+        return None
+    if check.command.writes:
+        return CheckOutcome("unknown", "its list went to a file")
+    listed = _UNFORMATTED_FILE.search(check.output)
+    return CheckOutcome("failing", f"not formatted: {listed[0]}") if listed else None
+
+
+def _by_silence(check: CheckInLine) -> CheckOutcome | None:
+    """As in `go vet ./... | head`, where any complaint would have shown."""
+    if check.command.program not in _SILENT_IF_CLEAN or check.kinds[check.place] == "test":
+        return None
+    shows_all = not check.command.writes and all(
+        command.program in _PASS_TEXT_ON and not command.writes for command in check.after
+    )
+    surely_ran = all(command.program in SETUP and command.joint != "||" for command in check.before)
+    if shows_all and surely_ran and check.shell.exit_code == 0 and _NO_OUTPUT.fullmatch(check.output):
+        return CheckOutcome("passed", "no complaints")
+    return None
 
 
 def _exit_of(check: CheckInLine) -> _Exit:
@@ -129,14 +184,22 @@ def _by_printed_failure(ended: _Exit, printed: CheckOutcome) -> CheckOutcome | N
 
 def _by_other_checks(check: CheckInLine, printed: CheckOutcome) -> CheckOutcome | None:
     """In a chain of `&&`, a check starts only if those before it passed."""
-    if any(command.joint != "&&" for command in check.shell.commands[:-1]):
-        return None
     others = check.other_checks()
-    if any(other.place < check.place and other.printed().status == "failing" for other in others):
-        return CheckOutcome("unknown", "a check before it failed, so it did not run")
-    if any(other.place > check.place and other.printed().status != "unknown" for other in others):
+    if any(other.leads_to(check) and _stopped_the_chain(other, check) for other in others):
+        return CheckOutcome("void", "a check before it failed, so it did not run")
+    if any(check.leads_to(other) and _ran_after(check, other) for other in others):
         return CheckOutcome("passed", printed.detail or "the check after it ran")
     return None
+
+
+def _stopped_the_chain(earlier: CheckInLine, later: CheckInLine) -> bool:
+    return earlier.printed().status == "failing" and not _ran_after(earlier, later)
+
+
+def _ran_after(earlier: CheckInLine, later: CheckInLine) -> bool:
+    """The later one printed a result of its own."""
+    printed = later.printed()
+    return printed.status != "unknown" and printed != earlier.printed()
 
 
 def _by_printed_pass(check: CheckInLine, ended: _Exit, printed: CheckOutcome) -> CheckOutcome | None:
@@ -156,7 +219,8 @@ def _by_failing_exit(check: CheckInLine, ended: _Exit) -> CheckOutcome | None:
     passed = {other.place for other in earlier_checks if other.printed().status == "passed"}
     unproven = [command for place, command in enumerate(check.before) if place not in passed]
     if all(command.program in SETUP for command in (*unproven, *check.after)):
-        return CheckOutcome("failing", f"exit {ended.code}")
+        names = failed_tests(check.output)
+        return CheckOutcome("failing", f"exit {ended.code} ({names})" if names else f"exit {ended.code}")
     return None
 
 

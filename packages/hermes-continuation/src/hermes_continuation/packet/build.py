@@ -15,7 +15,7 @@ from .sections import work
 from .sections.quotes import Quoter, latest_request
 from .sections.repo import repo_state
 from .sections.task import current_goal, task_state
-from .sections.verification import verification
+from .sections.verification import checks, verification
 
 _NAME_CHARS = 200
 _MOST_EARLIER_GOALS = 5
@@ -72,6 +72,7 @@ def carried_by(packet: Packet) -> Carried:
         todos=packet.todos,
         files_changed=packet.files_changed,
         verification=packet.verification,
+        checks=packet.checks,
     )
 
 
@@ -98,9 +99,12 @@ def _with_conversation(
         todos=work.todos(found.todos, clean),
         files_changed=work.files_changed(record, inherited.files_changed, clean),
         actions=work.made_or_sent(record, inherited.actions, clean),
+        checks=checks(stated, found, clean),
+        subagents=work.subagents(record, clean),
+        jobs=work.jobs(record, clean),
         consulted=work.consulted(record, clean),
         skills=work.skills(record, inherited.skills, clean),
-        unsupported_claims=work.unsupported_claims(record, stated, clean),
+        unsupported_claims=work.unsupported_claims(record, stated, found, clean),
         dead_ends=quoter.dead_ends(inherited.dead_ends, summary.dead_ends),
         decisions=unique([*inherited.decisions, *summary.decisions])[-_MOST_DECISIONS:],
     )

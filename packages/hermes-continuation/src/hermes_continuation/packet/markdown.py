@@ -7,11 +7,12 @@ from hermes_common.base.text import fenced, markdown_text
 from ..brief.rules import LIKELY
 from ..evidence.todos import TodoList
 from .model import Packet, Rule
+from .work_lines import job_lines, subagent_lines
 
 # The page can be made though these are damaged.
 KEYS_NOT_SHOWN = frozenset(
     """packet_id earlier_goals latest_request last_answer earlier_answers user_words user_words_omitted
-    fingerprints""".split()
+    fingerprints checks""".split()
 )
 
 _NONE = "None recorded"
@@ -47,6 +48,8 @@ def to_markdown(packet: Packet) -> str:
         "### Do Not Touch": _bullets(task.do_not_touch),
         "### Next Recommended Task": markdown_text(task.next_recommended_task) or _NONE,
         "### Made or Sent": _optional(f"{action.kind}: {action.text}" for action in packet.actions),
+        "### Subagents": _optional(subagent_lines(packet)),
+        "### Background Jobs": _optional(job_lines(packet)),
         "### Decisions": _optional(packet.decisions),
         "### Dead Ends": _optional(f"{end.text} (session {end.session_id})" for end in packet.dead_ends),
         "### Skills": _optional(packet.skills),

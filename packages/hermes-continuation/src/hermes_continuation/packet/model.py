@@ -45,6 +45,31 @@ class Verification:
     verified_gates: tuple[str, ...] = ()
     failing_gates: tuple[str, ...] = ()
     not_run_gates: tuple[str, ...] = ()
+    stated: tuple[str, ...] = ()  # those of `verified_gates` that rest on a person's word
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    command: str
+    folder: str = ""
+    status: str  # a CheckStatus
+    detail: str = ""
+    calls_since: int = 0  # the agent's tool calls, across handoffs
+    inherited: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class SentSubagent:
+    goal: str
+    state: str  # running, finished, failed or stopped
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    command: str
+    handle: str
+    state: str  # running, finished, failed or stopped
+    exit_code: int | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -138,6 +163,9 @@ class Packet:
     todos: TodoList = field(default_factory=TodoList)
     files_changed: tuple[ChangedFile, ...] = ()
     actions: tuple[MadeOrSent, ...] = ()
+    checks: tuple[Check, ...] = ()
+    subagents: tuple[SentSubagent, ...] = ()
+    jobs: tuple[Job, ...] = ()
     consulted: Consulted = field(default_factory=Consulted)
     skills: tuple[str, ...] = ()
     unsupported_claims: tuple[UnsupportedClaim, ...] = ()
@@ -167,3 +195,4 @@ class Carried:
     todos: TodoList = field(default_factory=TodoList)
     files_changed: tuple[ChangedFile, ...] = ()
     verification: Verification = field(default_factory=Verification)
+    checks: tuple[Check, ...] = ()

@@ -10,6 +10,7 @@ from hermes_common.languages.talk import is_small_talk
 from ..brief.rules import LIKELY
 from .budget import ITEM_CHARS, BudgetedList
 from .model import Packet, Quote, RepoState, Rule
+from .work_lines import job_lines, subagent_lines
 
 MAX_PROMPT_CHARS = 8000
 
@@ -26,6 +27,8 @@ ListName = Literal[
     "blockers",
     "finished work",
     "actions",
+    "subagents",
+    "jobs",
     "failing checks",
     "unverified checks",
     "verified checks",
@@ -79,6 +82,8 @@ def prompt_lists(packet: Packet, *, all_words: bool) -> dict[ListName, BudgetedL
         "blockers": from_the_top("Known Blockers", task.known_blockers, share=300),
         "dead ends": from_the_top("Dead ends (don't try these again)", dead_ends, share=500),
         "actions": BudgetedList("Already made or sent (don't repeat)", actions, share=500, longest=170),
+        "subagents": BudgetedList("Subagents", subagent_lines(packet), share=300, longest=200),
+        "jobs": BudgetedList("Background jobs", job_lines(packet), share=300, longest=200),
         "unverified checks": BudgetedList("Not Run Gates", gates.not_run_gates, share=400),
         "verified checks": BudgetedList("Verified Gates", gates.verified_gates, share=300),
         "claims": BudgetedList("Unsupported claims by the agent", claims, share=300),

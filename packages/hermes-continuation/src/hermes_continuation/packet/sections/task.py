@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from hermes_common.languages.talk import is_small_talk
 
+from ...evidence.checks import LONG_AGO
 from ...evidence.documents import is_generated
 from ..cleaner import Cleaner, unique
 from ..inputs import GatheredEvidence, StatedValues
 from ..model import TaskState
+from .earlier_checks import earlier_checks
 
 _GOAL_CHARS = 2000
 _FILES_NAMED = 5
@@ -54,13 +56,16 @@ def _next_tasks(found: GatheredEvidence) -> Iterator[str]:
     yield from found.notes.next_tasks
     if found.record is None:
         return
-    latest_first = found.record.checks[::-1]
+    latest_first = [run for run in found.record.checks[::-1] if run.calls_since < LONG_AGO]
     yield from (
         f"Fix the failing check: {run.command.typed}" for run in latest_first if run.status == "failing"
     )
+    yield from (
+        f"Fix the failing check: {check.command}"
+        for check in earlier_checks(found)
+        if check.status == "failing"
+    )
     yield from (f"Run this check again: {run.command.typed}" for run in latest_first if run.status == "stale")
-    if not latest_first:
-        yield from (f"Fix the failing check: {gate}" for gate in found.inherited.verification.failing_gates)
     spoken = found.record.conversation.said("person", "answer")
     if spoken and spoken[-1].kind == "person" and not is_small_talk(spoken[-1].text):
         yield "Finish the latest request, which has no answer yet."

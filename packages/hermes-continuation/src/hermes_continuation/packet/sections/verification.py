@@ -1,75 +1,99 @@
 """Which checks passed, which fail, and which are still to run."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Sequence
 
-from ...evidence.checks import CheckRun, CheckStatus
-from ...evidence.record import SessionRecord
+from hermes_common.conversation.shell import read_line
+
+from ...evidence.checks import CheckRun
+from ...evidence.claims import speaks_of_tests
+from ...evidence.coverage import coverage_of
+from ...evidence.runners import kind_of
 from ..cleaner import Cleaner, unique
 from ..inputs import GatheredEvidence, StatedValues
-from ..model import Verification
+from ..model import Check, Verification
+from .earlier_checks import COMMAND_CHARS, earlier_checks, gate_text
 
-_EARLIER = " (in an earlier session)"
-_COMMAND_CHARS = 200
-_DETAIL_CHARS = 240
+_STORED_COMMAND_CHARS = 2000
+_DETAIL_CHARS = 400
+_MOST_CHECKS = 300
 
 
 def verification(stated: StatedValues, found: GatheredEvidence, clean: Cleaner) -> Verification:
-    checks = found.record.checks if found.record else []
-    earlier = found.inherited.verification
-    unproven = unproven_passes(stated, found.record)
-    overruled = {*stated.failing, *stated.not_run}
-    if not stated.by_agent:
-        overruled.update(stated.verified)
-
-    def label(run: CheckRun) -> str:
-        return f"{clean(run.command.typed, _COMMAND_CHARS)}: "
-
-    def recorded(*statuses: CheckStatus) -> list[str]:
-        runs = [run for run in checks if run.status in statuses and run.command.typed not in overruled]
-        return [label(run) + clean(run.detail, _DETAIL_CHARS) for run in runs]
-
-    run_again = tuple(map(label, checks))
-
-    def untried(gates: Iterable[str]) -> list[str]:
-        return [gate.removesuffix(_EARLIER) + _EARLIER for gate in gates if not gate.startswith(run_again)]
-
-    believed = [clean(claim) for claim in stated.verified if claim not in unproven]
+    """Only the record verifies, and a person. What the agent passes to a tool never does."""
+    standing = checks(stated, found, clean)
+    by_person = () if stated.by_agent else unique(map(clean, stated.verified))
+    runs = found.record.checks if found.record else []
     only_claimed = [
-        f"{clean(claim)}: only claimed by the agent" for claim in unproven if not _about(claim, checks)
+        f"{clean(claim, COMMAND_CHARS)}: only claimed by the agent"
+        for claim in unproven_passes(stated, found)
+        if not runs_named(claim, runs)
     ]
+
+    def gates(*statuses: str) -> list[str]:
+        return [gate_text(check) for check in standing if check.status in statuses]
+
     return Verification(
-        verified_gates=unique([*believed, *recorded("passed")]),
-        failing_gates=unique(
-            [*map(clean, stated.failing), *untried(earlier.failing_gates), *recorded("failing")]
-        ),
+        verified_gates=unique([*by_person, *gates("passed")]),
+        failing_gates=unique([*map(clean, stated.failing), *gates("failing")]),
         not_run_gates=unique(
-            [
-                *map(clean, stated.not_run),
-                *only_claimed,
-                *untried(earlier.verified_gates),
-                *untried(earlier.not_run_gates),
-                *recorded("stale", "unknown"),
-            ]
+            [*map(clean, stated.not_run), *only_claimed, *gates("stale", "lapsed", "unknown", "void")]
         ),
+        stated=by_person,
     )
 
 
-def unproven_passes(stated: StatedValues, record: SessionRecord | None) -> list[str]:
-    """Checks that the agent calls verified and its record doesn't. With no work on record, it is believed."""
-    if not (stated.by_agent and record and record.work_steps):
+def checks(stated: StatedValues, found: GatheredEvidence, clean: Cleaner) -> tuple[Check, ...]:
+    """The session's own, after those handed to it that it has not settled."""
+    own = [
+        Check(
+            command=clean(run.command.typed, _STORED_COMMAND_CHARS),
+            folder=clean(run.command.cwd),
+            status=run.status,
+            detail=clean(run.detail, _DETAIL_CHARS),
+            calls_since=run.calls_since,
+        )
+        for run in (found.record.checks if found.record else [])
+    ]
+    standing = [check for check in (*earlier_checks(found), *own) if not _is_overruled(check, stated)]
+    return tuple(standing[-_MOST_CHECKS:])
+
+
+def unproven_passes(stated: StatedValues, found: GatheredEvidence) -> list[str]:
+    """Checks that the agent calls verified and its record doesn't."""
+    if not stated.by_agent:
         return []
+    runs = found.record.checks if found.record else []
     return [
         claim
         for claim in stated.verified
-        if not any(run.status == "passed" for run in _about(claim, record.checks))
+        if not any(run.status == "passed" for run in runs_named(claim, runs))
     ]
 
 
-def _about(claim: str, checks: Sequence[CheckRun]) -> list[CheckRun]:
-    claim = claim.casefold()
+def runs_named(claim: str, runs: Sequence[CheckRun]) -> list[CheckRun]:
+    """By its command, or in words."""
+    commands = read_line(claim.partition(": ")[0]).commands
+    if checks_named := [command for command in commands if kind_of(command)]:
+        covering = [
+            run
+            for run in runs
+            if any(run.coverage.covers(coverage_of(command, run.command.cwd)) for command in checks_named)
+        ]
+        if covering:
+            return covering
+    words = set(re.findall(r"[\w-]+", claim.casefold()))
+    by_name = [run for run in runs if not words.isdisjoint({run.command.program, *_own_verbs(run)})]
+    return by_name or [run for run in runs if run.is_test and speaks_of_tests(claim)]
 
-    def is_named(run: CheckRun) -> bool:
-        command = run.command.typed.casefold()
-        return command in claim or claim in command
 
-    return list(filter(is_named, checks)) or [run for run in checks if run.is_test and "test" in claim]
+def _own_verbs(run: CheckRun) -> frozenset[str]:
+    """Those that say what it checks."""
+    return run.coverage.verbs.intersection({"lint", "vet", "clippy", "typecheck"})
+
+
+def _is_overruled(check: Check, stated: StatedValues) -> bool:
+    """The agent may doubt a pass, but can't talk a failure away."""
+    if stated.by_agent:
+        return check.status == "passed" and check.command in (*stated.failing, *stated.not_run)
+    return check.command in (*stated.verified, *stated.failing, *stated.not_run)

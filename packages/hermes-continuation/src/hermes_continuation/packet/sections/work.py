@@ -2,19 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 
+from hermes_common.conversation.steps import Delegate, Shell
+
 from ...evidence import claims, references
 from ...evidence.record import SessionRecord
 from ...evidence.todos import TodoList
 from ..cleaner import Cleaner, unique
-from ..inputs import StatedValues
-from ..model import ChangedFile, Consulted, MadeOrSent, UnsupportedClaim
-from .verification import unproven_passes
+from ..inputs import GatheredEvidence, StatedValues
+from ..model import Carried, ChangedFile, Consulted, Job, MadeOrSent, SentSubagent, UnsupportedClaim
+from .verification import runs_named, unproven_passes
 
 _MOST_ITEMS = 300
 _MOST_FILES = 2000
 _MOST_CLAIMS = 20
 _ITEM_CHARS = 400
 _SENTENCE_CHARS = 240
+_JOB_STATES = {"running": "running", "done": "finished", "failed": "failed", "stopped": "stopped"}
 
 
 def files_changed(
@@ -61,18 +64,53 @@ def todos(found: TodoList, clean: Cleaner) -> TodoList:
     )
 
 
-def unsupported_claims(
-    record: SessionRecord, stated: StatedValues, clean: Cleaner
-) -> tuple[UnsupportedClaim, ...]:
-    found = [
-        UnsupportedClaim(claim=claim, reason=f"the tool record has no {' or '.join(lacks)} before it")
-        for claim, lacks in claims.unsupported_claims(record).items()
-    ]
-    for claim in unproven_passes(stated, record):
-        found.append(UnsupportedClaim(claim=claim, reason="the tool record has no such pass"))
+def subagents(record: SessionRecord, clean: Cleaner) -> tuple[SentSubagent, ...]:
+    sent = [one for step in record.steps if isinstance(step.deed, Delegate) for one in step.deed.subagents]
     return tuple(
-        UnsupportedClaim(claim=clean(item.claim, _SENTENCE_CHARS), reason=item.reason)
-        for item in found[-_MOST_CLAIMS:]
+        SentSubagent(goal=clean(subagent.goal, _ITEM_CHARS), state=subagent.state)
+        for subagent in sent[-_MOST_ITEMS:]
+    )
+
+
+def jobs(record: SessionRecord, clean: Cleaner) -> tuple[Job, ...]:
+    """A command that was only slow counts while it runs, unless the agent gave up and ran it again."""
+    last_of_line = {step.deed.line: step for step in record.steps if isinstance(step.deed, Shell)}
+    found = [
+        Job(
+            command=clean(step.deed.line, _ITEM_CHARS),
+            handle=clean(step.deed.handle, _ITEM_CHARS),
+            state=_JOB_STATES[step.state],
+            exit_code=step.deed.exit_code,
+        )
+        for step in record.steps
+        if isinstance(step.deed, Shell)
+        and step.ran
+        and (step.deed.background or (step.state == "running" and step is last_of_line[step.deed.line]))
+    ]
+    return tuple(found[-_MOST_ITEMS:])
+
+
+def unsupported_claims(
+    record: SessionRecord, stated: StatedValues, found: GatheredEvidence, clean: Cleaner
+) -> tuple[UnsupportedClaim, ...]:
+    inherited = _inheritance(found.inherited)
+    reasons = claims.unsupported_claims(record, inherited)
+    unproven = unproven_passes(stated, found)
+    if unproven and not claims.may_have_passed_unseen(record, inherited):
+        for claim in unproven:
+            if not any(run.status == "unknown" for run in runs_named(claim, record.checks)):
+                reasons[claim] = "the tool record has no such pass"
+    return tuple(
+        UnsupportedClaim(claim=clean(claim, _SENTENCE_CHARS), reason=clean(reason))
+        for claim, reason in list(reasons.items())[-_MOST_CLAIMS:]
+    )
+
+
+def _inheritance(carried: Carried) -> claims.Inheritance:
+    passed_before = any(check.status == "stale" and check.inherited for check in carried.checks)
+    return claims.Inheritance(
+        has_pass=passed_before or bool(carried.verification.verified_gates),
+        deeds=frozenset(action.kind for action in carried.actions),
     )
 
 
