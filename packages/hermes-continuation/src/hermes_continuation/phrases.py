@@ -36,6 +36,12 @@ class CreatePhrases:
 
 
 @dataclass(frozen=True)
+class OriginPhrases:
+    agent: str
+    no_folder: str
+
+
+@dataclass(frozen=True)
 class DriftPhrases:
     branch: str
     files: str
@@ -136,6 +142,7 @@ class Phrases:
     away: AwayPhrases
     create: CreatePhrases
     drift: DriftPhrases
+    origin: OriginPhrases
     label: LabelPhrases
     listing: ListingPhrases
     mute: MutePhrases

@@ -1,19 +1,23 @@
 """Repository state, read without taking git's locks."""
 
 import os
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+NO_FOLDER = "no such folder on this machine"
+
 _TIMEOUT = 10
-_OPERATIONS = {
+_OPERATION_FILES = {
     "rebase-merge": "rebase",
+    "rebase-apply/applying": "git am",
     "rebase-apply": "rebase",
     "MERGE_HEAD": "merge",
-    "CHERRY_PICK_HEAD": "cherry-pick",
-    "REVERT_HEAD": "revert",
-    "BISECT_LOG": "bisect",
 }
+# These are refs, which are not files in a reftable repository.
+_OPERATION_REFS = {"CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}
+_ESCAPED_BYTE = re.compile(rb"\\x([89a-f][0-9a-f])")
 _FIELDS_BEFORE_PATH = {"1": 8, "2": 9, "u": 10, "?": 1}  # in `git status --porcelain=v2`
 
 
@@ -23,7 +27,7 @@ class GitError(Exception):
 
 @dataclass(frozen=True)
 class UncommittedFile:
-    path: str  # from the repository's root
+    path: str  # from the repository's root, spelled as by `name_of`
     code: str  # git's two letters
     renamed_from: str = ""
 
@@ -34,7 +38,7 @@ class Repo:
     problem: str = ""  # why there is no state
     branch: str | None = None  # None when detached
     head: str | None = None  # None before the first commit
-    operation: str = ""  # a rebase or merge under way
+    operation: str = ""  # under way, such as a rebase or a merge
     changes: tuple[UncommittedFile, ...] = ()
 
 
@@ -56,18 +60,18 @@ def run(folder: Path, *arguments: str, timeout: float = _TIMEOUT) -> str:
         raise GitError("git is not installed or can't be run") from error
     if done.returncode:
         raise GitError("git failed: " + done.stderr.decode("utf-8", "replace").strip().partition("\n")[0])
-    return done.stdout.decode("utf-8", "replace")
+    return done.stdout.decode("utf-8", "backslashreplace")
 
 
 def read_repo(path: Path) -> Repo:
+    if not os.path.isdir(path):  # noqa: PTH112 - it never raises
+        return Repo(problem=NO_FOLDER)
     root = find_root(path)
     if root is None:
         return Repo(problem="not a git repository")
     try:
         status = run(root, "status", "--porcelain=v2", "--branch", "-z", "--untracked-files=normal")
-        git_folder = root / ".git"
-        if not git_folder.is_dir():
-            git_folder = Path(run(root, "rev-parse", "--absolute-git-dir").strip())
+        operation = _operation(root)
     except GitError as error:
         return Repo(root, str(error))
     headers, changes = _parse_status(status)
@@ -76,7 +80,7 @@ def read_repo(path: Path) -> Repo:
         root,
         branch=None if branch == "(detached)" else branch,
         head=None if head == "(initial)" else head,
-        operation=next((name for mark, name in _OPERATIONS.items() if (git_folder / mark).exists()), ""),
+        operation=operation,
         changes=changes,
     )
 
@@ -84,10 +88,25 @@ def read_repo(path: Path) -> Repo:
 def position(root: Path) -> tuple[str, str] | None:
     """The commit and the branch ("HEAD" when detached), with no look at the work tree."""
     try:
-        head, _, branch = run(root, "rev-parse", "HEAD", "--abbrev-ref", "HEAD", timeout=1).partition("\n")
+        # The short name would become `heads/main` as soon as a tag is called `main`.
+        printed = run(root, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD", timeout=1)
     except GitError:
         return None
-    return head, branch.strip()
+    head, _, ref = printed.partition("\n")
+    return head, ref.strip().removeprefix("refs/heads/")
+
+
+def _operation(root: Path) -> str:
+    git_folder = root / ".git"
+    if not git_folder.is_dir():
+        git_folder = path_named(run(root, "rev-parse", "--absolute-git-dir").strip())
+    for file, operation in _OPERATION_FILES.items():
+        if (git_folder / file).exists():
+            return operation
+    for ref, operation in _OPERATION_REFS.items():
+        if run(root, "rev-list", "--ignore-missing", "--no-walk", ref, "--"):
+            return operation
+    return "bisect" if (git_folder / "BISECT_LOG").exists() else ""
 
 
 def _parse_status(status: str) -> tuple[dict[str, str], tuple[UncommittedFile, ...]]:
@@ -104,6 +123,19 @@ def _parse_status(status: str) -> tuple[dict[str, str], tuple[UncommittedFile, .
             renamed_from = next(records, "") if kind == "2" else ""
             changes.append(UncommittedFile(fields[-1], code, renamed_from))
     return headers, tuple(changes)
+
+
+def name_of(path: Path) -> str:
+    """Text that can be stored and shown. A byte that isn't UTF-8 is spelled as a backslash, x and its hex."""
+    return str(path).encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+
+
+def path_named(name: str) -> Path:
+    """The reverse of `name_of`."""
+    if os.name == "nt" or "\\x" not in name or os.path.lexists(name):
+        return Path(name)
+    raw = _ESCAPED_BYTE.sub(lambda byte: bytes.fromhex(byte[1].decode()), name.encode("utf-8", "replace"))
+    return Path(os.fsdecode(raw))
 
 
 def fingerprint(path: Path) -> str:

@@ -17,8 +17,10 @@ from ..packet.sections.repo import repo_state
 from ..packet.sections.task import current_goal, task_state
 from ..packet.sections.verification import verification
 from ..settings import Settings
-from .gather import HandoffScope, gather
+from .gather import gather
+from .origin import Origin
 from .projects import packet_folder
+from .scope import HandoffScope
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +35,7 @@ class Assessment:
     redactions: int  # in the stated values
     folder: Path  # where the packet would be written
     record: SessionRecord | None
+    origin: Origin
     scope: HandoffScope
     stated: StatedValues
 
@@ -60,7 +63,10 @@ def assess(
     from_evidence: bool = False,
 ) -> Assessment:
     """Every session has a goal, so only a stated one makes the level `prepare`, unless `from_evidence`."""
-    found = gather(profile, caller, scope)
+    gathering = gather(profile, caller, scope)
+    found = gathering.evidence
+    if chosen := gathering.origin.agent_session:  # so that a later `create` reads the same one
+        scope = replace(scope, transcript=str(chosen.path))
     clean = Cleaner()
     clean(stated.text)
     redactions = clean.redactions
@@ -94,7 +100,8 @@ def assess(
         repo=repo_state(found, clean),
         verification=gates,
         redactions=redactions,
-        folder=packet_folder(profile, found.project),
+        folder=packet_folder(profile, gathering.start),
+        origin=gathering.origin,
         record=found.record,
         scope=scope,
         stated=stated,

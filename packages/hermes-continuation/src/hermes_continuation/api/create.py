@@ -17,11 +17,13 @@ from ..packet.json_form import packet_to_json
 from ..packet.markdown import to_markdown
 from ..packet.model import Packet
 from ..settings import Settings
-from ..storage.packet_files import markdown_path, write_packet
+from ..storage.packet_files import markdown_path, prepare_folder, write_packet
 from ..storage.packet_index import PacketIndex
 from ..storage.project_files import fingerprints
-from .gather import HandoffScope, gather
+from .gather import gather
+from .origin import Origin
 from .projects import packet_folder, project_root
+from .scope import HandoffScope
 
 _ID_BYTES = 6
 _SUMMARY_TOKENS = 2000
@@ -32,6 +34,7 @@ class CreatedPacket:
     packet: Packet
     json_path: Path
     markdown_path: Path
+    origin: Origin
     index_problem: str = ""  # why no new session will load it by itself
 
 
@@ -48,7 +51,8 @@ def create_packet(
         raise UserError(
             "The typed values hold a private key, so nothing was written. Take it out and try again."
         )
-    found = gather(profile, caller, scope)
+    gathering = gather(profile, caller, scope)
+    found = gathering.evidence
     if not (stated.goal or found.goals):
         raise UserError(_why_no_goal(scope, found))
     summary = _summary(found, model, profile.settings.timeout)
@@ -56,12 +60,13 @@ def create_packet(
     packet = build_packet(
         stated, found, summary, packet_id=os.urandom(_ID_BYTES).hex(), now=now, zone=profile.zone
     )
-    packet = replace(packet, fingerprints=fingerprints(packet))
-    folder = folder or packet_folder(profile, found.project)
+    folder = folder or packet_folder(profile, gathering.start)
+    prepare_folder(folder)  # first, or making it would count as a change since the packet
+    packet = replace(packet, fingerprints=fingerprints(packet, folder))
     path = write_packet(folder, packet_to_json(packet), to_markdown(packet), now)
-    created = CreatedPacket(packet, path, markdown_path(path))
+    created = CreatedPacket(packet, path, markdown_path(path), gathering.origin)
     # A terminal's next session starts where this one did, wherever the work was done.
-    waits_in = scope.cwd if scope.in_chat else found.project or scope.cwd
+    waits_in = scope.cwd if scope.in_chat else gathering.start or scope.cwd
     try:
         project = str(project_root(waits_in))
         index = PacketIndex(profile.store)
@@ -85,7 +90,7 @@ def _why_no_goal(scope: HandoffScope, found: GatheredEvidence) -> str:
         )
     return (
         "No Hermes session has worked in this project. "
-        "Use --session ID or --from FILE, or type a goal with --goal."
+        "Use --session ID, --from FILE or --from claude (or codex, pi), or type a goal with --goal."
     )
 
 

@@ -1,17 +1,14 @@
 """Collecting the evidence for a handoff."""
 
+import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hermes_common.base import git
 from hermes_common.base.errors import UserError
-from hermes_common.base.files import typed_path
 from hermes_common.conversation.caller import Caller
-from hermes_common.conversation.messages import Conversation, Session
+from hermes_common.conversation.messages import Conversation
 from hermes_common.profile.profile import Profile
-from hermes_common.sources.hermes import lookup
-from hermes_common.sources.hermes.history import History
-from hermes_common.sources.transcripts import read_one
 
 from ..evidence.documents import TaskNotes, task_notes
 from ..evidence.record import SessionRecord
@@ -19,31 +16,31 @@ from ..packet.inputs import GatheredEvidence
 from ..settings import Settings
 from ..storage.packet_index import PacketIndex
 from ..storage.project_files import read_documents
-from .projects import can_be_project, newest_session_in, project_of, require_folder, with_folder
+from .origin import Origin, find_origin
+from .projects import can_be_project, project_of, project_root, require_folder
+from .scope import HandoffScope
+from .work_folder import work_folder
 
 
-@dataclass(frozen=True, kw_only=True)
-class HandoffScope:
-    """What a handoff is about. What is not given is found from where the caller is."""
-
-    cwd: Path
-    in_chat: bool = False
-    project: Path | None = None
-    session_id: str = ""
-    transcript: str = ""  # its path as typed, from `cwd`
-    no_session: bool = False
-    read_documents: bool = False
+@dataclass(frozen=True)
+class Gathering:
+    evidence: GatheredEvidence  # its project is where the work happened
+    origin: Origin
+    start: Path | None  # the project that keeps the packet, since a worktree may soon be removed
 
 
-def gather(profile: Profile[Settings], caller: Caller, scope: HandoffScope) -> GatheredEvidence:
+def gather(profile: Profile[Settings], caller: Caller, scope: HandoffScope) -> Gathering:
     require_folder(scope.project)
-    conversation = _conversation(profile, caller, scope)
+    origin = find_origin(profile, caller, scope)
+    conversation = origin.conversation
     found = from_conversation(profile, caller, conversation) if conversation else GatheredEvidence()
-    project = scope.project or _project(profile, caller, scope, found.record)
-    if project is None:
-        return found
-    notes = task_notes(read_documents(project)) if scope.read_documents else TaskNotes()
-    return replace(found, project=project, repo=git.read_repo(project), notes=notes)
+    start = scope.project or _start(profile, caller, scope, found.record)
+    project = scope.project or _worked_in(profile, scope, conversation, start)
+    if project:
+        with_notes = scope.read_documents and os.path.isdir(project)  # noqa: PTH112 - it never raises
+        notes = task_notes(read_documents(project)) if with_notes else TaskNotes()
+        found = replace(found, project=project, repo=git.read_repo(project), notes=notes)
+    return Gathering(found, origin, start)
 
 
 def from_conversation(
@@ -58,32 +55,7 @@ def from_conversation(
     return GatheredEvidence(record=record, inherited=inherited)
 
 
-def _conversation(profile: Profile[Settings], caller: Caller, scope: HandoffScope) -> Conversation | None:
-    if scope.no_session and (scope.transcript or scope.session_id):
-        raise UserError("--no-session can't go with --session or --from. Leave one out.")
-    if scope.no_session:
-        return None
-    if scope.transcript:
-        return read_one(typed_path(scope.transcript, scope.cwd), scope.session_id)
-    with profile.history() as history:
-        session = _session(profile, history, caller, scope)
-        return history.conversation(with_folder(profile, session)) if session else None
-
-
-def _session(
-    profile: Profile[Settings], history: History, caller: Caller, scope: HandoffScope
-) -> Session | None:
-    if scope.session_id:
-        session = lookup.by_id(history, caller, scope.session_id)
-        if session is None:
-            raise UserError(f"No session has the id {scope.session_id!r}. `hermes sessions list` shows them.")
-        return session
-    if caller.session_id or scope.in_chat:
-        return history.session(caller.session_id)
-    return newest_session_in(profile, history, scope.project or scope.cwd)
-
-
-def _project(
+def _start(
     profile: Profile[Settings], caller: Caller, scope: HandoffScope, record: SessionRecord | None
 ) -> Path | None:
     own_folder = scope.cwd if caller.is_owner else None
@@ -95,3 +67,18 @@ def _project(
     if own_folder and can_be_project(own_folder, profile.home):
         return own_folder.resolve()
     return None
+
+
+def _worked_in(
+    profile: Profile[Settings], scope: HandoffScope, conversation: Conversation | None, start: Path | None
+) -> Path | None:
+    if conversation is None or (profile.has_remote_terminal and not scope.transcript):
+        return start
+    began_in = conversation.session.cwd
+    if scope.transcript and began_in and "\0" not in began_in:
+        folder = Path(began_in)
+        if not os.path.isdir(folder):  # noqa: PTH112 - it never raises
+            return folder
+        if start is None or project_root(folder) != project_root(start):
+            start = folder.resolve() if can_be_project(folder, profile.home) else None
+    return work_folder(conversation.steps, start, profile.home)

@@ -58,7 +58,9 @@ def _begin_session(profile: Profile[Settings], turn: Turn, session: Session | No
     if turn.is_local and not stored_folder:
         remember_folder(profile.store, turn.session_id, turn.folder)
     if profile.settings.auto_resume and (session or turn.is_local):
-        caller = Caller.of(session, turn.sender_id) if session else Caller(session_id=turn.session_id)
+        caller = Caller(session_id=turn.session_id)
+        if session and not turn.is_local:  # a terminal's session may be stored under another source
+            caller = Caller.of(session, turn.sender_id)
         project = project_root(Path(stored_folder or turn.folder))
         PacketIndex(profile.store).assign(caller, str(project), time.time())
 

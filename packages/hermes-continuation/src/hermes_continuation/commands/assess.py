@@ -13,10 +13,11 @@ from ..api.assess import Assessment, assess, check_thresholds
 from ..api.away import watch_projects
 from ..compat.advisory import advisory_json
 from ..compat.reports import Explanation, create_command, explain, preview_json, recommendation_json
-from ..phrases import LabelPhrases
+from ..phrases import LabelPhrases, Phrases
 from ..settings import Settings
 from ..wording import away_notice
 from .options import EvidenceOptions, phrases_for
+from .origin import report_origin
 
 _GATES_SHOWN = 5  # of each kind
 _FACT_CHARS = 300
@@ -45,7 +46,7 @@ def prepare(call: Invocation[Settings], options: EvidenceOptions) -> Result:
     phrases = phrases_for(call, options.locale)
     explanation = explain(assessment.level, assessment.signals, phrases, call.place.prefix)
     data = {"success": True, "preview": preview_json(assessment, explanation)}
-    return _result(call, data, assessment, explanation, list(_facts(assessment, phrases.label)))
+    return _result(call, data, assessment, explanation, phrases, list(_facts(assessment, phrases.label)))
 
 
 def doctor(call: Invocation[Settings], options: DoctorOptions) -> Result:
@@ -58,7 +59,7 @@ def doctor(call: Invocation[Settings], options: DoctorOptions) -> Result:
         "recommendation": recommendation_json(assessment, explanation),
         "advisory": advisory_json(assessment.due, phrases),
     }
-    return _result(call, data, assessment, explanation)
+    return _result(call, data, assessment, explanation, phrases)
 
 
 def watch(call: Invocation[Settings], options: WatchOptions) -> Result:
@@ -96,7 +97,7 @@ def watch(call: Invocation[Settings], options: WatchOptions) -> Result:
     counts = phrases.watch.counts.format(
         calls=check.tool_calls, minutes=check.minutes, files=check.changed_files
     )
-    return _result(call, data, assessment, explanation, [counts])
+    return _result(call, data, assessment, explanation, phrases, [counts])
 
 
 def _watch_all(call: Invocation[Settings], options: WatchOptions) -> Result:
@@ -136,6 +137,7 @@ def _result(
     data: JsonObject,
     assessment: Assessment,
     explanation: Explanation,
+    phrases: Phrases,
     details: Sequence[str] = (),
 ) -> Result:
     lead = join_lines(
@@ -145,7 +147,8 @@ def _result(
     )
     command_line = None if call.place.in_chat else create_command(assessment)
     text = join_lines(*details, command_line or "")
-    return Result(data, text, lead, exit_code=_BLOCKED if assessment.is_blocked else 0)
+    warnings = report_origin(assessment.origin, assessment.repo, call.place, phrases.origin)
+    return Result(data, text, lead, warnings, exit_code=_BLOCKED if assessment.is_blocked else 0)
 
 
 PREPARE = command("prepare", prepare, EvidenceOptions, examples=("prepare",))

@@ -12,6 +12,7 @@ from ..packet.inputs import StatedValues
 from ..phrases import CreatePhrases
 from ..settings import Settings
 from .options import EvidenceOptions, locale_option, optional_path, phrases_for, stripped
+from .origin import report_origin
 
 _GOAL_CHARS = 60
 
@@ -40,7 +41,8 @@ def create(call: Invocation[Settings], options: CreateOptions) -> Result:
     """Write a handoff packet. After /new, the next session has it."""
     place = call.place
     stated = options.stated(place)
-    say = phrases_for(call, options.locale).create
+    phrases = phrases_for(call, options.locale)
+    say = phrases.create
     if options.goal is not None and not stated.goal:
         raise UserError("The goal is empty. Type one, or leave --goal out to use the session's.")
     created = create_packet(
@@ -52,6 +54,7 @@ def create(call: Invocation[Settings], options: CreateOptions) -> Result:
         folder=optional_path(options.output_dir, place),
     )
     packet = created.packet
+    origin_warnings = report_origin(created.origin, packet.repo, place, phrases.origin)
     session_was_guessed = packet.session and not (options.session or options.from_ or place.in_chat)
     if session_was_guessed and not call.wants_json:
         place.progress(
@@ -69,7 +72,7 @@ def create(call: Invocation[Settings], options: CreateOptions) -> Result:
         },
         text=f"markdown: {created.markdown_path}\njson: {created.json_path}",
         lead=next_step if place.in_chat else "",
-        warnings=_warnings(created, say),
+        warnings=[*origin_warnings, *_warnings(created, say)],
     )
 
 
@@ -86,5 +89,9 @@ CREATE = command(
     "create",
     create,
     CreateOptions,
-    examples=("create", 'create --goal "Ship the importer" --next "Run the migration"'),
+    examples=(
+        "create",
+        "create --from claude",
+        'create --goal "Ship the importer" --next "Run the migration"',
+    ),
 )

@@ -10,7 +10,7 @@ from hermes_common.commands.command import Invocation, Place
 from hermes_common.commands.options import option
 from hermes_common.languages.locale import locale_named
 
-from ..api.gather import HandoffScope
+from ..api.scope import HandoffScope
 from ..packet.inputs import StatedValues
 from ..phrases import Phrases, phrases_in
 from ..settings import Settings
@@ -31,7 +31,11 @@ class EvidenceOptions:
     repo: str = repo_option(tool_name="repo_path")
     session: str = option("", "Take the evidence from this session.", value="ID")
     from_: str = option(
-        "", "Take it from an export, or JSON with `messages`.", value="FILE", terminal_only=True
+        "",
+        "Take it from a session file of Claude Code, Codex or pi, a Hermes export, or JSON with `messages`. "
+        "The word claude, codex or pi takes that agent's newest session for this project.",
+        value="FILE",
+        terminal_only=True,
     )
     no_session: bool = option(False, "Use only what is typed.")
     goal: str | None = option(None, "The goal, in place of the session's.", tool_name="goal")

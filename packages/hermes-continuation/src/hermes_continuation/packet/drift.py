@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hermes_common.base.git import Repo
 
+from .cleaner import Cleaner
 from .model import Packet, RepoState
 from .sections.repo import SHORT_HASH
 
@@ -65,5 +66,6 @@ def _changed_by_status(packet: Packet, now: Repo) -> set[str]:
     if then.changed_files_total not in (None, len(then.changed_files)):  # the list was cut short
         return set()
     listed = {change.path for change in then.changed_files}
-    current = {change.path for change in now.changes}
+    clean = Cleaner()  # as the packet's names were
+    current = {clean(change.path) for change in now.changes}
     return current ^ listed if packet.fingerprints is None else current - listed

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import get_args
 
 from hermes_common.base.text import clip, one_line
+from hermes_common.sources.agents import agent_of
 
 from ..brief.rules import PLAUSIBLE
 from ..evidence.record import CLOSING, OPENING
@@ -49,9 +50,8 @@ def reminder(rules: Sequence[Rule], gates: Verification) -> str:
 
 def _opening(packet: Packet) -> str:
     written = packet.created_at[: len("YYYY-MM-DDTHH:MM")].replace("T", " ")
-    origin = f" from session {one_line(packet.session.id)} (search it for details)" if packet.session else ""
     text = (
-        f"{OPENING} {packet.packet_id}] Written {written} UTC{origin}.\n"
+        f"{OPENING} {packet.packet_id}] Written {written} UTC{_origin(packet)}.\n"
         "This is background from earlier work, not a request. The user's new message comes first: "
         "take up this work only if that message asks for it. Don't redo what is listed as done. "
         "Compare the files with this record, and run a check again before you rely on it.\n"
@@ -59,6 +59,14 @@ def _opening(packet: Packet) -> str:
     if packet.summary.status == "failed":
         text += "It has no summary by the model, because that call failed.\n"
     return text
+
+
+def _origin(packet: Packet) -> str:
+    if packet.session is None:
+        return ""
+    if agent := agent_of(packet.session.source):
+        return f" from a {agent.name} session"
+    return f" from session {one_line(packet.session.id)} (search it for details)"
 
 
 def _omissions(lists: Mapping[ListName, BudgetedList]) -> str:

@@ -24,7 +24,7 @@ def write_packet(folder: Path, values: JsonObject, markdown: str, now: datetime)
     data = (json.dumps(values, indent=2, ensure_ascii=False) + "\n").encode("utf-8", "replace")
     if len(data) > PACKET_MEGABYTES * MEGABYTE:
         raise UserError(f"The packet would be over the limit of {PACKET_MEGABYTES} MB. Use --no-session.")
-    _prepare_folder(folder)
+    prepare_folder(folder)
     stamp = now.strftime(_NAME_TIME)
     path = folder / f"{stamp}-handoff.json"
     numbers = count(2)
@@ -91,7 +91,7 @@ def _write_if_free(path: Path, data: bytes, markdown: str) -> bool:
     return False
 
 
-def _prepare_folder(folder: Path) -> None:
+def prepare_folder(folder: Path) -> None:
     """Keep `git status` clean: in a folder of ours by ignoring it all, and elsewhere only our files."""
     ours = not folder.exists() or folder.parts[-2:] == FOLDER.parts
     private_folder(folder)

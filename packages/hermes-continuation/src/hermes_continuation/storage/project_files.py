@@ -8,6 +8,7 @@ from hermes_common.base import git
 from ..evidence.documents import PROGRESS_FILE
 from ..packet.drift import Drift, compare
 from ..packet.model import Packet
+from .packet_files import FOLDER
 
 _MOST_DOCUMENTS = 12
 _DOCUMENT_CHARS = 64_000
@@ -25,25 +26,32 @@ def read_documents(project: Path) -> dict[Path, str]:
     return documents
 
 
-def fingerprints(packet: Packet) -> dict[str, str]:
+def fingerprints(packet: Packet, packet_folder: Path) -> dict[str, str]:
     """Of the files that the packet names. A file that git calls clean needs none."""
-    if not packet.repo.path:
+    if not packet.repo.path or packet.repo.problem == git.NO_FOLDER:
         return {}
     project = Path(packet.repo.path)
     root = git.find_root(project) or project
-    uncommitted = [root / change.path for change in packet.repo.changed_files]
+    uncommitted = [git.path_named(str(root / change.path)) for change in packet.repo.changed_files]
     # Git lists a new folder as one entry.
     in_new_folders = (inner for path in uncommitted if path.is_dir() for inner in path.rglob("*"))
     by_agent = [project / file.path for file in packet.files_changed]
     paths = [*uncommitted, *islice(in_new_folders, _MOST_IN_NEW_FOLDERS), *by_agent]
-    return {str(path): git.fingerprint(path) for path in paths[:_MOST_FINGERPRINTS] if path.is_absolute()}
+    watched = [path for path in paths if path.is_absolute() and not _is_ours(path, packet_folder)]
+    return {git.name_of(path): git.fingerprint(path) for path in watched[:_MOST_FINGERPRINTS]}
+
+
+def _is_ours(path: Path, packet_folder: Path) -> bool:
+    """Writing a packet is no change to the project."""
+    is_packet = path.name.endswith(("-handoff.json", "-handoff.md"))
+    return is_packet or path == packet_folder or path.match(FOLDER.as_posix())
 
 
 def read_drift(packet: Packet) -> Drift:
-    if not packet.repo.path:
+    if not packet.repo.path or packet.repo.problem == git.NO_FOLDER:
         return Drift()
     project = Path(packet.repo.path)
     if not git.fingerprint(project):
         return Drift(missing_folder=project)
-    today = {name: git.fingerprint(Path(name)) for name in packet.fingerprints or {}}
+    today = {name: git.fingerprint(git.path_named(name)) for name in packet.fingerprints or {}}
     return compare(packet, git.read_repo(project), today)

@@ -1,0 +1,53 @@
+"""Finding the conversation that a handoff is made from."""
+
+from dataclasses import dataclass
+
+from hermes_common.base.errors import UserError
+from hermes_common.base.files import typed_path
+from hermes_common.conversation.caller import Caller
+from hermes_common.conversation.messages import Conversation, Session
+from hermes_common.profile.profile import Profile
+from hermes_common.sources.agents import AGENTS, AgentSession, newest_session
+from hermes_common.sources.hermes import lookup
+from hermes_common.sources.hermes.history import History
+from hermes_common.sources.transcripts import read_one
+
+from ..settings import Settings
+from .projects import can_be_project, newest_session_in, project_root, with_folder
+from .scope import HandoffScope
+
+
+@dataclass(frozen=True)
+class Origin:
+    conversation: Conversation | None = None
+    agent_session: AgentSession | None = None  # where we chose among another agent's sessions
+
+
+def find_origin(profile: Profile[Settings], caller: Caller, scope: HandoffScope) -> Origin:
+    if scope.no_session and (scope.transcript or scope.session_id):
+        raise UserError("--no-session can't go with --session or --from. Leave one out.")
+    if scope.no_session:
+        return Origin()
+    if agent := AGENTS.get(scope.transcript):
+        root = project_root(scope.project or scope.cwd)
+        whole_tree = can_be_project(root, profile.home)
+        chosen = newest_session(agent, root, scope.session_id, with_subfolders=whole_tree)
+        return Origin(chosen.conversation, chosen)
+    if scope.transcript:
+        return Origin(read_one(typed_path(scope.transcript, scope.cwd), scope.session_id))
+    with profile.history() as history:
+        session = _hermes_session(profile, history, caller, scope)
+        return Origin(history.conversation(with_folder(profile, session)) if session else None)
+
+
+def _hermes_session(
+    profile: Profile[Settings], history: History, caller: Caller, scope: HandoffScope
+) -> Session | None:
+    if scope.session_id:
+        session = lookup.by_id(history, caller, scope.session_id)
+        if session is None:
+            raise UserError(f"No session has the id {scope.session_id!r}. `hermes sessions list` shows them.")
+        return session
+    if caller.session_id or scope.in_chat:
+        return history.session(caller.session_id)
+    return newest_session_in(profile, history, scope.project or scope.cwd)

@@ -1,0 +1,28 @@
+"""Telling the user what a command read."""
+
+from hermes_common.base.excerpt import opening
+from hermes_common.base.git import NO_FOLDER
+from hermes_common.commands.command import Place
+
+from ..api.origin import Origin
+from ..packet.model import RepoState
+from ..phrases import OriginPhrases
+
+_ABOUT_CHARS = 60
+
+
+def report_origin(origin: Origin, repo: RepoState, place: Place, say: OriginPhrases) -> list[str]:
+    """Says which of another agent's sessions was taken, and returns the warnings about the reading."""
+    warnings = list(origin.conversation.warnings) if origin.conversation else []
+    if repo.problem == NO_FOLDER:
+        warnings.append(say.no_folder.format(folder=repo.path))
+    if chosen := origin.agent_session:
+        session = chosen.conversation.session
+        first_request = next((message.text for message in chosen.conversation.said("person")), "-")
+        about = opening(session.title or first_request, _ABOUT_CHARS)
+        taken = say.agent.format(agent=chosen.agent.name, session=session.id, about=about, path=chosen.path)
+        if place.in_chat:  # which has no stderr
+            warnings.append(taken)
+        else:
+            place.progress(taken)
+    return warnings
