@@ -20,6 +20,8 @@ def indexes(db):
 def test_the_stand_in_matches_hermes(hermes, home):
     hermes.script("from hermes_state import SessionDB; SessionDB().close()")
     ours = StateDb(home, newer="title_source" in columns(hermes, "sessions"))
+    if "message_uid" in columns(hermes, "messages"):
+        ours.add_uid_columns()
     for table, read in (("sessions", SESSION_COLUMNS), ("messages", MESSAGE_COLUMNS)):
         assert columns(ours, table).items() <= columns(hermes, table).items()
         assert set(read) & set(columns(hermes, table)) <= set(columns(ours, table))

@@ -15,6 +15,7 @@ MESSAGES = """id INTEGER PRIMARY KEY AUTOINCREMENT, session_id TEXT NOT NULL, ro
     observed INTEGER DEFAULT 0, active INTEGER NOT NULL DEFAULT 1, compacted INTEGER NOT NULL DEFAULT 0"""
 NEWER_SESSIONS = ", title_source TEXT, hidden INTEGER NOT NULL DEFAULT 0"
 NEWER_MESSAGES = ", display_kind TEXT"
+NEWEST_MESSAGES = ("message_uid", "absorbed_message_uids")  # from 0.22
 INDEXES = (
     "CREATE INDEX idx_sessions_started ON sessions(started_at DESC)",
     "CREATE INDEX idx_messages_session ON messages(session_id, timestamp)",
@@ -115,6 +116,10 @@ class StateDb:
         self.sql("UPDATE messages SET active = 0, compacted = 1 WHERE session_id = ? AND active", session_id)
         self.sql("UPDATE sessions SET message_count = 0, tool_call_count = 0 WHERE id = ?", session_id)
         self.append(session_id, rows[:head], user(SUMMARY), rows[-tail:], at=at, step=1e-6)
+
+    def add_uid_columns(self):
+        for column in NEWEST_MESSAGES:
+            self.sql(f"ALTER TABLE messages ADD COLUMN {column} TEXT")
 
     def title(self, session_id):
         return self.sql("SELECT title FROM sessions WHERE id = ?", session_id)[0][0]

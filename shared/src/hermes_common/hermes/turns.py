@@ -14,7 +14,7 @@ from ..conversation.messages import LOCAL_SOURCES, MACHINE_SOURCES
 from ..conversation.turn import Starter, Turn
 from ..sources.hermes.frames import SELF_REVIEW
 from ..sources.hermes.rows import content_text
-from ..sources.hermes.summaries import is_summary
+from ..sources.hermes.summaries import is_rolling, is_summary
 from ..sources.hermes.wrappers import user_message
 
 _MOST_OPEN = 500
@@ -42,7 +42,10 @@ def has_image(message: object, history: Sequence[JsonObject] | None) -> bool:
 
 
 def may_be_compacted(history: Sequence[JsonObject] | None) -> bool:
-    return history is None or any(is_summary(content_text(row.get("content"))) for row in history[:_OPENING])
+    if history is None:
+        return True
+    texts = (content_text(row.get("content")) for row in history[:_OPENING])
+    return any(is_summary(text) and not is_rolling(text) for text in texts)
 
 
 def _in_review_thread() -> bool:
