@@ -45,7 +45,7 @@ def last_spoke(history: History, caller: Caller) -> ExchangeTimes:
 def last_exchange(history: History, session: Session) -> ExchangeTimes:
     """Compaction restamps rows, so a compacted session is read whole to find the originals."""
     spans = []
-    if not history.compaction_mark(session):
+    if not history.has_copies(session):
         spans = list(history.tail(session, _TAIL_ROWS).exchanges())
     if not spans:
         spans = list(history.conversation(session, tools=False).exchanges())

@@ -58,4 +58,5 @@ def _suggest(conversations: Sequence[Conversation], asker: TitleAsker) -> Sugges
         return SuggestedTitle(conversation.session.id, suggestion.title if suggestion else _NO_SUBJECT)
 
     titles = asker.each(conversations, title_for)
-    return Suggested(tuple(titles), asker.warnings())
+    unread = [warning for conversation in conversations for warning in conversation.warnings]
+    return Suggested(tuple(titles), (*unread, *asker.warnings()))

@@ -15,7 +15,12 @@ from .arguments import SessionOptions, jobs_option, model_use, no_model_option, 
 
 @dataclass(frozen=True, kw_only=True)
 class SuggestOptions(SessionOptions):
-    from_: str = option("", "An export, or JSON with `messages`.", value="FILE", terminal_only=True)
+    from_: str = option(
+        "",
+        "A Claude Code, Codex or pi session file, a Hermes export, or JSON with `messages`.",
+        value="FILE",
+        terminal_only=True,
+    )
     no_model: bool = no_model_option()
     jobs: int | None = jobs_option()
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 from typing import TypeVar
 
 from hermes_common.conversation.messages import Conversation, Message
@@ -9,13 +10,10 @@ from hermes_common.languages.talk import is_small_talk
 
 T = TypeVar("T")
 
-# A handoff or gap note that a person pasted, or that Hermes stored with their message.
-_PASTED = ("[SESSION CONTINUITY", "[HANDOFF")
-
 
 @dataclass(frozen=True)
 class Exchange:
-    asked: str
+    asked: str  # empty for an attachment with no words, whose subject is in the answer
     answered: str = ""
 
 
@@ -23,9 +21,9 @@ def exchanges_of(conversation: Conversation) -> list[Exchange]:
     """Each request with its last answer. Opening small talk is left out, so it may be empty."""
     found: list[Exchange] = []
     for message in conversation.messages:
-        if message.kind == "person":
+        if message.kind in ("person", "task"):
             request = _request(message)
-            if found or not is_small_talk(request):
+            if found or message.attachments or not is_small_talk(request):
                 found.append(Exchange(request))
         elif message.kind == "answer" and message.text and found:
             found[-1] = replace(found[-1], answered=message.text)
@@ -40,6 +38,8 @@ def spread(items: Sequence[T], limit: int) -> list[T]:
 
 
 def _request(message: Message) -> str:
-    if message.text and not message.text.startswith(_PASTED):
-        return message.text
-    return message.skill.replace("-", " ")
+    words = "" if message.in_doubt else message.text
+    # A file that opens a message is being handed over. What follows says why.
+    for attachment in message.attachments:
+        words = words.removeprefix(PurePath(attachment.name).name).lstrip()
+    return words or message.skill.replace("-", " ")

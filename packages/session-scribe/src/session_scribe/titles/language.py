@@ -16,6 +16,7 @@ _KANA = "KANA"
 _ENGLISH = "English"
 _NOT_ENGLISH = "other"
 
+_CODE_LETTERS = 2
 _LONG_WORD = 4
 _STEM_LETTERS = 6
 _MOSTLY_BORROWED = 0.6
@@ -76,14 +77,13 @@ def _looks_like(title: str, expected: str, context: str = "") -> str:
 
 
 def _named(name: str) -> _Expected:
+    """A code counts only at the start, and after any full name: the "UK" of "en-UK" is a region."""
     words = _words(name)
-    for language in _ranked():
-        if language.script != _LATIN and _names(language).intersection(words):
-            return _Expected(language.script)
-    for word in words:
+    full_names = [word for word in words if len(word) > _CODE_LETTERS or not word.isascii()]
+    for word in [*full_names, *words[:1]]:
         for language in _ranked():
             if word in _names(language):
-                return _Expected(_LATIN, language.name)
+                return _Expected(language.script, language.name if language.script == _LATIN else "")
     return _Expected()
 
 

@@ -19,7 +19,8 @@ _ANSWER_CHARS = 4000
 
 def render_report(conversation: Conversation, summary: str, zone: tzinfo | None) -> str:
     session = conversation.session
-    requests = [message for message in conversation.said("person") if not is_small_talk(message.text)]
+    asked = conversation.said("person", "task")
+    requests = [message for message in asked if not is_small_talk(message.text)]
     answers = conversation.said("answer")
     sections = {
         "Summary by the model": "\n\n".join(
@@ -38,8 +39,8 @@ def render_report(conversation: Conversation, summary: str, zone: tzinfo | None)
 
 def _facts(conversation: Conversation, zone: tzinfo | None) -> list[str]:
     session = conversation.session
-    turns = count(len(conversation.said("person")), "turn")
-    calls = count(len(conversation.steps), "tool call")
+    turns = count(len(conversation.said("person", "task")), "turn")
+    calls = count(len(conversation.own_steps), "tool call")
     active = duration(active_seconds(conversation.exchanges()))
     return [
         f"Session: {session.id} ({session.source})",
@@ -56,7 +57,13 @@ def _changed_files(steps: Sequence[Step]) -> list[str]:
 def _commands(steps: Sequence[Step]) -> Iterator[str]:
     for step in steps:
         if isinstance(step.deed, Shell) and step.commands:
-            yield f"{'failed' if step.failed else 'ok'}: {step.deed.line}"
+            yield f"{_outcome(step)}: {step.deed.line}"
+
+
+def _outcome(step: Step) -> str:
+    if step.state in ("running", "stopped"):
+        return step.state
+    return "failed" if step.failed else "ok"
 
 
 def _bullets(items: Sequence[str]) -> str:
