@@ -5,8 +5,9 @@ import random
 from itertools import pairwise
 from pathlib import Path
 
-from hermes_continuation.cli import main
 from hermes_continuation.tools import SCHEMAS
+
+from hermes_continuation.cli import main
 
 from .quality_data import LANGUAGES, command, conversations, figure, read_json, share, write_conversations
 from .quality_rules import RULES

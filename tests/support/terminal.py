@@ -45,7 +45,7 @@ class Model:
     def __init__(self, *replies, local=False):
         self.replies, self.local, self.prompts, self.timeouts = list(replies), local, [], []
 
-    def complete(self, prompt, *, max_tokens, timeout):
+    def complete(self, prompt, *, max_tokens, timeout, schema=None):
         self.prompts.append(prompt)
         self.timeouts.append(timeout)
         reply = (

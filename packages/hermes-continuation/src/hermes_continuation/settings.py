@@ -35,7 +35,7 @@ class AutoWatch(SettingsGroup):
 class Settings(SettingsGroup):
     auto_resume: bool = setting(True, "Give a new packet to the next new session.")
     remind_after_compaction: bool = setting(True, "Restate rules and checks to the model after a compaction.")
-    timeout: float = setting(60.0, "Seconds to wait for the model's summary.", minimum=1)
+    timeout: float = setting(60.0, "Seconds that the model has to read a conversation.", minimum=1)
     watch_repos: tuple[str, ...] = setting((), "Folders that `watch --all` looks at.")
     advisory: Advisory = field(default_factory=Advisory)
     auto_watch: AutoWatch = field(default_factory=AutoWatch)

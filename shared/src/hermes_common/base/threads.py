@@ -1,12 +1,29 @@
-"""Work that a hook starts and doesn't wait for."""
+"""Work on other threads, which is waited for only so long."""
 
 import atexit
 import contextvars
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
 
 EXIT_WAIT_SECONDS = 2.8
+T = TypeVar("T")
+
+
+def within(seconds: float, work: Callable[[], T]) -> T:
+    """Raises TimeoutError when the time is up, and leaves the work to end by itself."""
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
+    return outcome.result(seconds)
 
 
 class Background:

@@ -7,7 +7,9 @@ import re
 from typing import Protocol
 
 from ..base.errors import UserError, describe
+from ..base.records import JsonObject
 
+TIMED_OUT = "The model timed out. Try again, or raise the `timeout` setting."
 _THINKING = r"(?:think(?:ing)?|reasoning|thought|analysis|reasoning_scratchpad)"
 
 
@@ -16,8 +18,13 @@ class Completer(Protocol):
     def local(self) -> bool:
         """A local server may have one slot, and mix up requests that overlap."""
 
-    def complete(self, prompt: str, *, max_tokens: int, timeout: float) -> str:
-        """Raises `ModelError`."""
+    def complete(
+        self, prompt: str, *, max_tokens: int, timeout: float, schema: JsonObject | None = None
+    ) -> str:
+        """`schema` is for servers that can hold a reply to one. The prompt must ask for it too.
+
+        Raises `ModelError`.
+        """
 
 
 class ModelError(UserError):
@@ -38,7 +45,7 @@ def model_error(error: Exception) -> ModelError:
     if status:
         return ModelError(f"The model's server failed (HTTP {status}). Try again later.")
     if "timeout" in type(error).__name__.lower():
-        return ModelError("The model timed out. Try again, or raise the `timeout` setting.")
+        return ModelError(TIMED_OUT)
     return ModelError(f"The model gave no usable answer ({describe(error)}). Check it with `hermes model`.")
 
 

@@ -114,6 +114,19 @@ class HermesLlm(Protocol):
         **later: str,
     ) -> ModelReply: ...
 
+    def complete_structured(
+        self,
+        *,
+        instructions: str,
+        input: Sequence[JsonObject],
+        json_schema: JsonObject,
+        temperature: float,
+        max_tokens: int,
+        timeout: float,
+        purpose: str,
+        **later: str,
+    ) -> ModelReply: ...
+
 
 class PluginContext(Protocol):
     @property

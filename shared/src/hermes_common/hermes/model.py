@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from ..base.records import JsonObject, object_at, text_at
 from ..conversation.completer import model_error
 from . import probes
-from .context import PluginContext
+from .context import ModelReply, PluginContext
 
 _LOCAL_PROVIDERS = ("ollama", "lmstudio", "llamacpp", "vllm", "local")
 _TEMPERATURE = 0.2
@@ -24,10 +24,13 @@ class HostModel:
         endpoint = self._own_model() or probes.live_endpoint() or object_at(probes.loaded_config(), "model")
         return is_local(text_at(endpoint, "provider"), text_at(endpoint, "base_url"))
 
-    def complete(self, prompt: str, *, max_tokens: int, timeout: float) -> str:
+    def complete(
+        self, prompt: str, *, max_tokens: int, timeout: float, schema: JsonObject | None = None
+    ) -> str:
         task = {"task": self._task} if self._own_model() else {}
-        try:
-            reply = self._ctx.llm.complete(
+
+        def plain() -> ModelReply:
+            return self._ctx.llm.complete(
                 [{"role": "user", "content": prompt}],
                 temperature=_TEMPERATURE,
                 max_tokens=max_tokens,
@@ -35,14 +38,38 @@ class HostModel:
                 purpose=self._task,
                 **task,
             )
+
+        def structured(shape: JsonObject) -> ModelReply:
+            try:
+                return self._ctx.llm.complete_structured(
+                    instructions="Reply with the JSON object that the text below asks for.",
+                    input=[{"type": "text", "text": prompt}],
+                    json_schema=shape,
+                    temperature=_TEMPERATURE,
+                    max_tokens=max_tokens,
+                    timeout=timeout,
+                    purpose=self._task,
+                    **task,
+                )
+            except Exception as error:
+                if _refuses_schema(error):
+                    return plain()
+                raise
+
+        try:
+            return str((structured(schema) if schema else plain()).text or "")
         except Exception as error:
             raise model_error(error) from error
-        return str(reply.text or "")
 
     def _own_model(self) -> JsonObject:
         """The one that the user picked for this plugin's calls, where Hermes lets them."""
         chosen = object_at(probes.loaded_config(), "auxiliary", self._task)
         return chosen if chosen.get("model") and probes.takes_model_task(self._ctx) else {}
+
+
+def _refuses_schema(error: Exception) -> bool:
+    """Some servers take no schema. And with jsonschema, Hermes discards a reply that strays from one."""
+    return getattr(error, "status_code", None) in (400, 422) or type(error) is ValueError
 
 
 def is_local(provider: str, base_url: str) -> bool:

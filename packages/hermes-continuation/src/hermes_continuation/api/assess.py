@@ -1,6 +1,7 @@
 """Whether a handoff is due, and what it would hold. Nothing here writes."""
 
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 from hermes_common.conversation.caller import Caller
@@ -10,16 +11,17 @@ from ..advice import levels
 from ..advice.due import Due, SessionSize, how_due, measure
 from ..advice.levels import Level, Signal
 from ..evidence.record import SessionRecord
+from ..packet.build import draft_packet
 from ..packet.cleaner import Cleaner
 from ..packet.inputs import StatedValues
 from ..packet.model import RepoState, Verification
 from ..packet.sections.repo import repo_state
-from ..packet.sections.task import current_goal, task_state
 from ..packet.sections.verification import verification
 from ..settings import Settings
 from .gather import gather
 from .origin import Origin
 from .projects import packet_folder
+from .reading import understand
 from .scope import HandoffScope
 
 
@@ -73,8 +75,12 @@ def assess(
     blocked = stated.holds_private_key
     gates = verification(stated, found, clean)
     if from_evidence:
-        goal = current_goal(stated, found, clean)
-        next_task = task_state(stated, found, clean).next_recommended_task
+        read = understand(profile, found)
+        preview = draft_packet(
+            stated, found, read, packet_id="", now=datetime.now(UTC), zone=profile.zone
+        ).packet
+        goal = preview.current_goal
+        next_task = preview.task_state.next_recommended_task
     else:
         goal = clean(stated.goal)
         next_task = clean(stated.next_task)

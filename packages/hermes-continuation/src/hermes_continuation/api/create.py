@@ -7,11 +7,10 @@ from pathlib import Path
 
 from hermes_common.base.errors import UserError, describe
 from hermes_common.conversation.caller import Caller
-from hermes_common.conversation.completer import Completer, ModelError
+from hermes_common.conversation.completer import Completer
 from hermes_common.profile.profile import Profile
 
-from ..brief.summary import Summary, read_summary, summary_prompt
-from ..packet.build import build_packet, carried_by
+from ..packet.build import carried_by, draft_packet, with_prompt
 from ..packet.inputs import GatheredEvidence, StatedValues
 from ..packet.json_form import packet_to_json
 from ..packet.markdown import to_markdown
@@ -23,10 +22,10 @@ from ..storage.project_files import fingerprints
 from .gather import gather
 from .origin import Origin
 from .projects import packet_folder, project_root
+from .reading import understand
 from .scope import HandoffScope
 
 _ID_BYTES = 6
-_SUMMARY_TOKENS = 2000
 
 
 @dataclass(frozen=True)
@@ -53,13 +52,14 @@ def create_packet(
         )
     gathering = gather(profile, caller, scope)
     found = gathering.evidence
-    if not (stated.goal or found.goals):
-        raise UserError(_why_no_goal(scope, found))
-    summary = _summary(found, model, profile.settings.timeout)
+    read = understand(profile, found, model, stated.focus)
     now = datetime.now(UTC)
-    packet = build_packet(
-        stated, found, summary, packet_id=os.urandom(_ID_BYTES).hex(), now=now, zone=profile.zone
+    draft = draft_packet(
+        stated, found, read, packet_id=os.urandom(_ID_BYTES).hex(), now=now, zone=profile.zone
     )
+    if not draft.packet.current_goal:
+        raise UserError(_why_no_goal(scope, found))
+    packet = with_prompt(draft.packet)
     folder = folder or packet_folder(profile, gathering.start)
     prepare_folder(folder)  # first, or making it would count as a change since the packet
     packet = replace(packet, fingerprints=fingerprints(packet, folder))
@@ -70,7 +70,7 @@ def create_packet(
     try:
         project = str(project_root(waits_in))
         index = PacketIndex(profile.store)
-        index.add(packet, carried_by(packet), path=path, caller=caller, project=project, now=now.timestamp())
+        index.add(packet, carried_by(draft), path=path, caller=caller, project=project, now=now.timestamp())
     except (UserError, OSError) as error:
         return replace(created, index_problem=describe(error))
     return created
@@ -92,13 +92,3 @@ def _why_no_goal(scope: HandoffScope, found: GatheredEvidence) -> str:
         "No Hermes session has worked in this project. "
         "Use --session ID, --from FILE or --from claude (or codex, pi), or type a goal with --goal."
     )
-
-
-def _summary(found: GatheredEvidence, model: Completer | None, timeout: float) -> Summary:
-    if model is None or found.record is None or not found.goals:
-        return Summary()
-    try:
-        reply = model.complete(summary_prompt(found.record), max_tokens=_SUMMARY_TOKENS, timeout=timeout)
-        return read_summary(reply, found.record)
-    except ModelError as error:
-        return Summary("failed", str(error))

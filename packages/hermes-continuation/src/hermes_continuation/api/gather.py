@@ -9,6 +9,7 @@ from hermes_common.base.errors import UserError
 from hermes_common.conversation.caller import Caller
 from hermes_common.conversation.messages import Conversation
 from hermes_common.profile.profile import Profile
+from hermes_common.sources.agents import agent_of
 
 from ..evidence.documents import TaskNotes, task_notes
 from ..evidence.record import SessionRecord
@@ -16,6 +17,7 @@ from ..packet.inputs import GatheredEvidence
 from ..settings import Settings
 from ..storage.packet_index import PacketIndex
 from ..storage.project_files import read_documents
+from .chain import carried_in
 from .origin import Origin, find_origin
 from .projects import can_be_project, project_of, project_root, require_folder
 from .scope import HandoffScope
@@ -33,7 +35,7 @@ def gather(profile: Profile[Settings], caller: Caller, scope: HandoffScope) -> G
     require_folder(scope.project)
     origin = find_origin(profile, caller, scope)
     conversation = origin.conversation
-    found = from_conversation(profile, caller, conversation) if conversation else GatheredEvidence()
+    found = evidence_from(profile, caller, origin)
     start = scope.project or _start(profile, caller, scope, found.record)
     project = scope.project or _worked_in(profile, scope, conversation, start)
     if project:
@@ -43,16 +45,20 @@ def gather(profile: Profile[Settings], caller: Caller, scope: HandoffScope) -> G
     return Gathering(found, origin, start)
 
 
-def from_conversation(
-    profile: Profile[Settings], caller: Caller, conversation: Conversation
-) -> GatheredEvidence:
+def evidence_from(profile: Profile[Settings], caller: Caller, origin: Origin) -> GatheredEvidence:
+    """All but the project."""
+    conversation = origin.conversation
+    if conversation is None:
+        return GatheredEvidence()
+    agent = agent_of(conversation.session.source) if origin.from_file else None
     record = SessionRecord(conversation)
+    found = GatheredEvidence(record=record, from_file=origin.from_file, agent=agent.name if agent else "")
     session_ids = (*conversation.lineage, conversation.session.id)
     try:
-        inherited = PacketIndex(profile.store).inherited(session_ids, record.packets_named, caller)
+        row = PacketIndex(profile.store).inherited(session_ids, record.packets_named, caller)
     except UserError:  # a damaged database of ours costs the chain, not the handoff
-        return GatheredEvidence(record=record)
-    return GatheredEvidence(record=record, inherited=inherited)
+        return found
+    return replace(found, inherited=carried_in(row)) if row else found
 
 
 def _start(

@@ -21,6 +21,7 @@ from .scope import HandoffScope
 class Origin:
     conversation: Conversation | None = None
     agent_session: AgentSession | None = None  # where we chose among another agent's sessions
+    from_file: bool = False
 
 
 def find_origin(profile: Profile[Settings], caller: Caller, scope: HandoffScope) -> Origin:
@@ -32,9 +33,9 @@ def find_origin(profile: Profile[Settings], caller: Caller, scope: HandoffScope)
         root = project_root(scope.project or scope.cwd)
         whole_tree = can_be_project(root, profile.home)
         chosen = newest_session(agent, root, scope.session_id, with_subfolders=whole_tree)
-        return Origin(chosen.conversation, chosen)
+        return Origin(chosen.conversation, chosen, from_file=True)
     if scope.transcript:
-        return Origin(read_one(typed_path(scope.transcript, scope.cwd), scope.session_id))
+        return Origin(read_one(typed_path(scope.transcript, scope.cwd), scope.session_id), from_file=True)
     with profile.history() as history:
         session = _hermes_session(profile, history, caller, scope)
         return Origin(history.conversation(with_folder(profile, session)) if session else None)
@@ -44,9 +45,11 @@ def _hermes_session(
     profile: Profile[Settings], history: History, caller: Caller, scope: HandoffScope
 ) -> Session | None:
     if scope.session_id:
-        session = lookup.by_id(history, caller, scope.session_id)
+        session = lookup.by_id_or_title(history, caller, scope.session_id)
         if session is None:
-            raise UserError(f"No session has the id {scope.session_id!r}. `hermes sessions list` shows them.")
+            raise UserError(
+                f"No session has the id or title {scope.session_id!r}. `hermes sessions list` shows them."
+            )
         return session
     if caller.session_id or scope.in_chat:
         return history.session(caller.session_id)

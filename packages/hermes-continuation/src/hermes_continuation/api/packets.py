@@ -17,6 +17,7 @@ from ..settings import Settings
 from ..storage.packet_files import FOLDER, json_path, packets_in, read_packet, time_in_name
 from ..storage.packet_index import DeliveryState, PacketIndex
 from ..storage.project_files import read_drift
+from .chain import for_delivery
 from .projects import project_root, require_folder
 
 
@@ -57,12 +58,18 @@ class PacketList:
 
 
 def resume_packet(
-    profile: Profile[Settings], caller: Caller, search: PacketSearch, name: str = ""
+    profile: Profile[Settings],
+    caller: Caller,
+    search: PacketSearch,
+    name: str = "",
+    *,
+    as_stored: bool = True,
 ) -> ResumedPacket:
     """`name` is a path or an id. With none, it is the newest."""
     path = _find(profile, caller, search, name)
     packet = read_packet(path).packet
-    return ResumedPacket(path, scrub(packet.resume_prompt), read_drift(packet))
+    prompt = (packet if as_stored else for_delivery(packet)).resume_prompt
+    return ResumedPacket(path, scrub(prompt), read_drift(packet))
 
 
 def show_packet(

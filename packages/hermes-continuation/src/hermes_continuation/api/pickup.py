@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 from hermes_common.base.errors import UserError
@@ -10,21 +11,21 @@ from hermes_common.conversation.messages import Session
 from hermes_common.conversation.turn import Turn
 from hermes_common.profile.profile import Profile
 
-from ..evidence.record import SessionRecord
-from ..packet.cleaner import Cleaner
+from ..packet.build import draft_packet
 from ..packet.drift import Drift
 from ..packet.inputs import StatedValues
 from ..packet.prompt import reminder
-from ..packet.sections.quotes import Quoter
-from ..packet.sections.verification import verification
 from ..settings import Settings
 from ..storage.folders import remember_folder
 from ..storage.packet_files import read_packet
-from ..storage.packet_index import IndexedPacket, PacketIndex, digest
+from ..storage.packet_index import IndexedPacket, PacketIndex
 from ..storage.project_files import read_drift
 from ..storage.tallies import read_tally, update_tally
-from .gather import from_conversation
+from .chain import for_delivery
+from .gather import evidence_from
+from .origin import Origin
 from .projects import project_root, with_folder
+from .reading import understand
 
 
 @dataclass(frozen=True)
@@ -70,14 +71,14 @@ def _packet(index: PacketIndex, row: IndexedPacket) -> Pickup | None:
     path = Path(row.path)
     try:
         packet = read_packet(path).packet
-        if digest(packet) != row.digest:
+        if not row.vouches_for(packet):
             raise UserError(f"{path} was changed after it was written, so it was not loaded. Use `resume`.")
     except UserError:
         index.disown(row)
         if path.exists():
             raise
         return None
-    return Pickup(packet.resume_prompt, read_drift(packet))
+    return Pickup(for_delivery(packet).resume_prompt, read_drift(packet))
 
 
 def _reminder(profile: Profile[Settings], session: Session, mark: str) -> Pickup | None:
@@ -86,8 +87,8 @@ def _reminder(profile: Profile[Settings], session: Session, mark: str) -> Pickup
     update_tally(profile.store, session.id, lambda tally: replace(tally, reminded=mark))
     with profile.history() as history:
         conversation = history.conversation(with_folder(profile, session))
-    found = from_conversation(profile, Caller.of(session), conversation)
-    clean = Cleaner()
-    rules = Quoter(SessionRecord(conversation), profile.zone, clean).rules(found.inherited.rules)
-    text = reminder(rules, verification(StatedValues(), found, clean))
+    found = evidence_from(profile, Caller.of(session), Origin(conversation))
+    read = understand(profile, found)
+    draft = draft_packet(StatedValues(), found, read, packet_id="", now=datetime.now(UTC), zone=profile.zone)
+    text = reminder(draft.packet)
     return Pickup(text) if text else None

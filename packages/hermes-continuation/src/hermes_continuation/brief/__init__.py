@@ -1,1 +1,1 @@
-"""What the user wants now, and what still binds. Nothing here does I/O."""
+"""What the user wants now, and what still binds. The model reads, and code verifies."""

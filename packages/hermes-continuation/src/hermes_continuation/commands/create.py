@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from hermes_common.base.errors import UserError
 from hermes_common.base.excerpt import opening
-from hermes_common.commands.command import Invocation, Place, Result, command
-from hermes_common.commands.options import option
+from hermes_common.commands.command import Invocation, NeedsModel, Place, Result, command
+from hermes_common.commands.options import free_text, option
 
 from ..api.create import CreatedPacket, create_packet
 from ..packet.inputs import StatedValues
@@ -26,7 +26,8 @@ class CreateOptions(EvidenceOptions):
     output_dir: str = option(
         "", "Where to write. Default: .hermes/handoffs in the project.", value="DIR", tool_name="output_dir"
     )
-    no_model: bool = option(False, "Don't ask the model for decisions and dead ends.")
+    no_model: bool = option(False, "Don't have the model read the conversation.")
+    focus: str = free_text("Words that steer the brief, and travel in it.", value="FOCUS")
 
     def stated(self, place: Place) -> StatedValues:
         return replace(
@@ -34,6 +35,7 @@ class CreateOptions(EvidenceOptions):
             completed=stripped(self.completed),
             blockers=stripped(self.blocker),
             do_not_touch=stripped(self.do_not_touch),
+            focus="" if place.by_agent else self.focus.strip(),
         )
 
 
@@ -45,6 +47,9 @@ def create(call: Invocation[Settings], options: CreateOptions) -> Result:
     say = phrases.create
     if options.goal is not None and not stated.goal:
         raise UserError("The goal is empty. Type one, or leave --goal out to use the session's.")
+    all_typed = options.no_session or (stated.goal and stated.next_task)
+    if place.model is None and not (options.no_model or all_typed):
+        raise NeedsModel
     created = create_packet(
         call.profile,
         call.caller,

@@ -44,7 +44,10 @@ class ListOptions:
 
 def resume(call: Invocation[Settings], options: ResumeOptions) -> Result:
     """Print a packet's prompt, and report what has changed since."""
-    resumed = resume_packet(call.profile, call.caller, _search(call.place, options.repo), options.packet)
+    search = _search(call.place, options.repo)
+    resumed = resume_packet(
+        call.profile, call.caller, search, options.packet, as_stored=not call.place.in_chat
+    )
     changes = _changes(call, resumed.drift, options.locale)
     output = f"## Resume Prompt\n\n{resumed.prompt}" if options.markdown else resumed.prompt
     data = {

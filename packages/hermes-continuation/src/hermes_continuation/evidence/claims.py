@@ -132,6 +132,11 @@ def may_have_passed_unseen(record: SessionRecord, inherited: Inheritance) -> boo
     return known.may_have_passed
 
 
+def claims_made(sentence: str) -> list[str]:
+    """The kinds of success that a sentence claims."""
+    return list(_claims_in(_MENTION.sub("code", sentence.lower())))
+
+
 def speaks_of_tests(text: str) -> bool:
     return bool(_pattern("test noun").search(text.lower()))
 

@@ -85,15 +85,6 @@ class SessionRecord:
         return [use.path for uses in self._uses_by_step for use in uses if use.path not in self.changed_files]
 
     @property
-    def editing_messages(self) -> set[int]:
-        """The ids of those whose calls changed a file."""
-        return {
-            step.message_id
-            for step, uses in zip(self.steps, self._uses_by_step, strict=True)
-            if any(use.action != "read" for use in uses)
-        }
-
-    @property
     def packets_named(self) -> list[str]:
         """The ids of packets that were pasted in, or read with `resume`."""
         texts = [message.quoted for message in self.conversation.messages]

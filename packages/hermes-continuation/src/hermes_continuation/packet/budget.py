@@ -31,19 +31,15 @@ class BudgetedList:
     def left_out(self) -> int:
         return len(self.items) - len(self.taken)
 
-    @property
-    def is_shortened(self) -> bool:
-        return any(line != _bullet(self.items[position]) for position, line in self.taken.items())
-
     def render(self) -> str:
         lines = "".join(self.taken[position] for position in sorted(self.taken))
-        return self._heading_line + lines if lines else ""
+        return self.heading_line + lines if lines else ""
 
     def grow(self, room: int) -> int:
         """Take or lengthen items within `room` more characters, and return how many were used."""
         before = len(self.render())
         if not self.taken:
-            room -= len(self._heading_line)
+            room -= len(self.heading_line)
         for position in self.ranking or reversed(range(len(self.items))):
             had = len(self.taken.get(position, ""))
             line = _bullet(clip_middle(self.items[position], self.longest))
@@ -55,18 +51,18 @@ class BudgetedList:
         return len(self.render()) - before
 
     @property
-    def _heading_line(self) -> str:
+    def heading_line(self) -> str:
         return f"\n# {self.heading}\n"
 
 
-def fill(lists: Sequence[BudgetedList], room: int) -> None:
-    """Each in turn takes its share; then each in turn takes what is left."""
+def fill(lists: Sequence[BudgetedList], room: int, *, growing: Sequence[BudgetedList]) -> None:
+    """Each in turn takes its share; then each of `growing` in turn takes what is left."""
     for part in lists:
         room -= part.grow(min(part.share, room))
-    for part in lists:
+    for part in growing:
         room -= part.grow(room)
 
 
 def _bullet(text: str) -> str:
     """Further lines are indented, so that nothing in them can pass for one of our headings."""
-    return "- " + text.replace("\n", "\n  ") + "\n"
+    return "- " + "\n  ".join(line for line in text.splitlines() if line.strip()) + "\n"

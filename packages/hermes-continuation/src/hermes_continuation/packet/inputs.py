@@ -1,14 +1,12 @@
 """What a packet is built from."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 from hermes_common.base.errors import UserError
 from hermes_common.base.git import Repo
 from hermes_common.base.redact import has_private_key
 
-from ..brief.goal import goals_of
 from ..evidence.documents import TaskNotes
 from ..evidence.record import SessionRecord
 from ..evidence.todos import TodoList
@@ -31,6 +29,7 @@ class StatedValues:
     completed: tuple[str, ...] = ()
     blockers: tuple[str, ...] = ()
     do_not_touch: tuple[str, ...] = ()
+    focus: str = ""  # free words that steer the brief
     by_agent: bool = False  # through a tool, so a check that it calls verified is only a claim
 
     def __post_init__(self) -> None:
@@ -43,7 +42,7 @@ class StatedValues:
     def text(self) -> str:
         lists = (self.verified, self.failing, self.not_run, self.completed, self.blockers, self.do_not_touch)
         return "\n".join(
-            [self.goal, self.next_task, self.in_progress, *("\n".join(items) for items in lists)]
+            [self.goal, self.focus, self.next_task, self.in_progress, *("\n".join(items) for items in lists)]
         )
 
     @property
@@ -58,11 +57,8 @@ class GatheredEvidence:
     project: Path | None = None
     repo: Repo = _NO_REPO
     notes: TaskNotes = field(default_factory=TaskNotes)
-
-    @cached_property
-    def goals(self) -> list[str]:
-        """Each in turn. The last is the current one."""
-        return goals_of(self.record, self.inherited.goal) if self.record else []
+    from_file: bool = False
+    agent: str = ""  # the name of the other agent whose file that is
 
     @property
     def todos(self) -> TodoList:

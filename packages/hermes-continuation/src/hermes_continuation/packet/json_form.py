@@ -8,9 +8,9 @@ from .model import SOURCE, GitChange, Packet, RepoState, Safety, TaskState, Veri
 
 # A packet with no session is stored without these.
 _CONVERSATION_KEYS = frozenset(
-    """earlier_goals latest_request last_answer earlier_answers user_words user_words_omitted rules todos
-    files_changed actions consulted skills unsupported_claims dead_ends decisions checks subagents
-    jobs""".split()
+    """earlier_goals latest_request last_answer earlier_answers user_words user_words_omitted attachments
+    todos files_changed actions consulted skills unsupported_claims dead_ends decisions checks
+    subagents jobs""".split()
 )
 
 

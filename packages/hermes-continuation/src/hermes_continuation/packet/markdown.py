@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from hermes_common.base.text import fenced, markdown_text
 
-from ..brief.rules import LIKELY
 from ..evidence.todos import TodoList
-from .model import Packet, Rule
-from .work_lines import job_lines, subagent_lines
+from .brief_lines import ended_line, note_line, open_line, rule_line
+from .model import Packet
+from .work_lines import job_lines, passed_lines, subagent_lines
 
 # The page can be made though these are damaged.
 KEYS_NOT_SHOWN = frozenset(
@@ -27,7 +27,15 @@ def to_markdown(packet: Packet) -> str:
         "# Hermes Handoff Packet": "",
         "## Metadata": _metadata(packet),
         "## Current Goal": markdown_text(packet.current_goal),
-        "## Standing Rules": _optional(_dated(rule) for rule in packet.rules if rule.weight >= LIKELY),
+        "## Focus": markdown_text(packet.brief.focus) if packet.brief and packet.brief.focus else None,
+        "## Open": _optional(map(open_line, packet.findings("open"))),
+        "## Rules in Force": _optional(
+            rule_line(rule) for rule in packet.rules_in_force if not rule.is_boundary
+        ),
+        "## Rules That Ended": _optional(ended_line(rule) for rule in packet.rules if rule.ending),
+        "## Approved Plan": _optional(map(note_line, packet.findings("plan")[-1:])),
+        "## Facts": _optional(map(note_line, packet.findings("fact"))),
+        "## Attachments": _optional(attached.name for attached in packet.attachments),
         "## Repo State": _facts(
             {
                 "Path": repo.path,
@@ -55,7 +63,7 @@ def to_markdown(packet: Packet) -> str:
         "### Skills": _optional(packet.skills),
         "### Consulted": _optional((*packet.consulted.files, *packet.consulted.urls)),
         "## Verification": "",
-        "### Verified Gates": _bullets(gates.verified_gates),
+        "### Verified Gates": _bullets(passed_lines(gates)),
         "### Failing Gates": _bullets(gates.failing_gates),
         "### Not Run Gates": _bullets(gates.not_run_gates),
         "### Unsupported Claims": _optional(
@@ -97,7 +105,3 @@ def _optional(items: Iterable[str]) -> str | None:
 
 def _facts(facts: Mapping[str, str | None]) -> str:
     return _bullets(f"{name}: {value}" for name, value in facts.items() if value)
-
-
-def _dated(rule: Rule) -> str:
-    return f"{rule.text} ({rule.date})" if rule.date else rule.text

@@ -6,9 +6,10 @@ A field with a default may be missing from a stored packet.
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ..brief.finding import Dated, DroppedFinding, Finding, FindingKind, Quote
 from ..evidence.todos import TodoList
 
-SCHEMA_VERSION = "0.2.0"
+SCHEMA_VERSION = "0.3.0"
 SOURCE = "hermes-handoff"
 
 
@@ -94,27 +95,31 @@ class SourceSession:
     title: str | None = None
     source: str = ""
     earlier_ids: tuple[str, ...] = ()
+    agent: str = ""  # its name, if the session was read from another agent's file
 
 
 @dataclass(frozen=True, kw_only=True)
-class Quote:
-    text: str
-    at: str | None = None  # ISO 8601, in Hermes' time zone
-    session_id: str = ""
+class Brief:
+    """All of the brief but its rules."""
 
-    @property
-    def date(self) -> str:
-        return (self.at or "")[: len("YYYY-MM-DD")]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Rule(Quote):
-    weight: float
+    findings: tuple[Finding, ...] = ()
+    dropped: tuple[DroppedFinding, ...] = ()
+    language: str = ""
+    focus: str = ""  # what the user typed after `create`
+    unread: int = 0  # how many of the last requests no model has read
+    agent_said: tuple[str, ...] = ()  # those of the task state's values that are only the agent's word
+    key: str = ""  # what the conversation's findings are stored under
 
 
 @dataclass(frozen=True, kw_only=True)
-class DeadEnd(Quote):
+class DeadEnd(Dated):
     by: str = ""  # user, agent or model
+
+
+@dataclass(frozen=True, kw_only=True)
+class AttachedFile:
+    name: str
+    description: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -156,10 +161,12 @@ class Packet:
     earlier_goals: tuple[str, ...] = ()
     latest_request: Quote | None = None
     last_answer: str | None = None
-    earlier_answers: tuple[Quote, ...] = ()
+    earlier_answers: tuple[Dated, ...] = ()
     user_words: tuple[Quote, ...] = ()
     user_words_omitted: int = 0
-    rules: tuple[Rule, ...] = ()
+    rules: tuple[Finding, ...] = ()
+    brief: Brief | None = None  # None before version 0.3.0
+    attachments: tuple[AttachedFile, ...] = ()
     todos: TodoList = field(default_factory=TodoList)
     files_changed: tuple[ChangedFile, ...] = ()
     actions: tuple[MadeOrSent, ...] = ()
@@ -179,19 +186,30 @@ class Packet:
     def session_id(self) -> str:
         return self.session.id if self.session else ""
 
+    def findings(self, kind: FindingKind) -> list[Finding]:
+        """Those that haven't ended."""
+        found = self.rules if kind == "rule" else self.brief.findings if self.brief else ()
+        return [finding for finding in found if finding.kind == kind and finding.status != "ended"]
+
+    @property
+    def rules_in_force(self) -> list[Finding]:
+        return [rule for rule in self.rules if rule.in_force]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Carried:
     """What the next packet in a chain inherits. Stored as JSON under these names."""
 
-    goal: str = ""
-    rules: tuple[Rule, ...] = ()
-    do_not_touch: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    words: tuple[Quote, ...] = ()  # the requests that no model has read yet
+    known_blockers: tuple[str, ...] = ()
+    completed_work: tuple[str, ...] = ()
+    do_not_touch: tuple[str, ...] = ()  # only those that are the agent's word; a person's are rules
+    agent_said: tuple[str, ...] = ()
     session_ids: tuple[str, ...] = ()
-    dead_ends: tuple[DeadEnd, ...] = ()
-    decisions: tuple[str, ...] = ()
     skills: tuple[str, ...] = ()
     actions: tuple[MadeOrSent, ...] = ()
+    attachments: tuple[AttachedFile, ...] = ()
     todos: TodoList = field(default_factory=TodoList)
     files_changed: tuple[ChangedFile, ...] = ()
     verification: Verification = field(default_factory=Verification)

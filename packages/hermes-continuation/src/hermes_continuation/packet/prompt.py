@@ -1,82 +1,133 @@
 """The text that the next session reads, and the reminder after a compaction."""
 
-from collections.abc import Mapping, Sequence
-from typing import get_args
+from collections.abc import Mapping
 
 from hermes_common.base.text import clip, one_line
-from hermes_common.sources.agents import agent_of
 
-from ..brief.rules import PLAUSIBLE
 from ..evidence.record import CLOSING, OPENING
 from .budget import BudgetedList, fill
-from .model import Packet, Rule, Verification
-from .prompt_lists import MAX_PROMPT_CHARS, ListName, prompt_lists, rule_list
+from .model import Brief, Packet
+from .prompt_brief import BriefLists
+from .prompt_record import RecordLists
+from .prompt_words import WordList
 
-MAX_REMINDER_CHARS = 1500
+MAX_PROMPT_CHARS = 8000
+MAX_REMINDER_CHARS = 2000
 
-_OMISSIONS_CHARS = 330
-_OMITTED_NAMES_CHARS = 290  # the rest is for the sentence after them
-_LINE_BREAKS = 2
+_OMISSIONS_CHARS = 220
+_OMITTED_NAMES_CHARS = 170  # the rest is for the words around them
+_WORDS_CHARS = 4300
+_WORDS_BESIDE_A_READING = 1300
+# The lists that get room before the user's words do, and so before the rest.
+_FIRST_IN_LINE = ("goal", "focus", "rules", "boundaries", "open items", "next task", "failing checks")
+_NOT_BESIDE_A_READING = ("earlier answers", "references")
+_IN_A_REMINDER = ("rules", "boundaries", "failing checks", "unverified checks", "passed checks")
 
 
 def resume_prompt(packet: Packet) -> str:
-    opening = _opening(packet)
-    room = MAX_PROMPT_CHARS - len(opening) - _OMISSIONS_CHARS - len(CLOSING) - _LINE_BREAKS
-    lists = prompt_lists(packet, all_words=True)
-    fill(list(lists.values()), room)
-    if lists["user messages"].left_out or lists["user messages"].is_shortened:
-        lists = prompt_lists(packet, all_words=False)
-        fill(list(lists.values()), room)
-    body = "".join(lists[name].render() for name in get_args(ListName)).replace(CLOSING, CLOSING.lower())
+    """`packet` must have a brief."""
+    brief = packet.brief or Brief()
+    opening = _opening(packet, brief)
+    understood = is_understood(packet)
+    lists = _lists(packet, brief, understood=understood)
+    room = MAX_PROMPT_CHARS - len(opening) - _OMISSIONS_CHARS - len(CLOSING) - 1
+    first = [lists[name] for name in _FIRST_IN_LINE]
+    if understood:  # each list keeps to its share, so that the brief isn't buried
+        lists = {name: part for name, part in lists.items() if name not in _NOT_BESIDE_A_READING}
+        rest = [part for name, part in lists.items() if name not in _FIRST_IN_LINE]
+        fill([*first, *rest], room, growing=first)
+    else:
+        first += [lists["files"], lists["user messages"]]
+        in_line = [*first, *(part for part in lists.values() if not any(part is early for early in first))]
+        fill(
+            in_line,
+            room,
+            growing=[*first, lists["last answer"], lists["earlier answers"], *in_line[len(first) :]],
+        )
+    body = "".join(part.render() for part in lists.values()).replace(CLOSING, CLOSING.lower())
     return f"{opening}{body}{_omissions(lists)}\n{CLOSING}"
 
 
-def reminder(rules: Sequence[Rule], gates: Verification) -> str:
+def reminder(packet: Packet) -> str:
     """Empty if there is nothing to restate."""
-    checks = [
-        *(f"FAILING: {gate}" for gate in gates.failing_gates),
-        *(f"Not verified: {gate}" for gate in gates.not_run_gates),
-        *(f"Passed: {gate}" for gate in gates.verified_gates),
-    ]
-    lists = [
-        rule_list([rule for rule in rules if rule.weight >= PLAUSIBLE], share=950),
-        BudgetedList.from_the_top("Checks, from the tool record", checks, share=400, longest=200),
-    ]
+    lists = _lists(packet, packet.brief or Brief(), understood=True)
+    chosen = [lists[name] for name in _IN_A_REMINDER]
     opening = "[STILL IN FORCE] From earlier in this conversation. The user's new message comes first.\n"
-    fill(lists, MAX_REMINDER_CHARS - len(opening))
-    body = "".join(part.render() for part in lists)
+    fill(chosen, MAX_REMINDER_CHARS - len(opening), growing=chosen)
+    body = "".join(part.render() for part in chosen)
     return (opening + body).rstrip() if body else ""
 
 
-def _opening(packet: Packet) -> str:
+def is_understood(packet: Packet) -> bool:
+    """A model has read all of the conversation, and has missed no rule that we know of."""
+    brief = packet.brief
+    if brief is None or brief.unread or packet.summary.status != "written":
+        return False
+    return not any(dropped.kind in ("goal", "rule", "scope", "ending") for dropped in brief.dropped)
+
+
+def _lists(packet: Packet, brief: Brief, *, understood: bool) -> dict[str, BudgetedList]:
+    """In reading order, by what the prompt calls each when it leaves some out."""
+    said = BriefLists(packet, brief)
+    done = RecordLists(packet)
+    share = _WORDS_BESIDE_A_READING if understood else _WORDS_CHARS
+    words = WordList(packet, said.goal_quote, share, only_weighty=understood)
+    return {
+        "goal": said.goal(words.goal),
+        "earlier goal": said.earlier_goal(),
+        "focus": said.focus(),
+        "open items": said.open_items(),
+        "next task": said.next_task(),
+        "rules": said.rules(),
+        "boundaries": said.boundaries(),
+        "plan": said.plan(),
+        "decisions": said.decisions(),
+        "facts": said.facts(),
+        "dead ends": said.dead_ends(),
+        "user messages": words,
+        "attachments": done.attachments(),
+        "last answer": done.last_answer(),
+        "failing checks": done.failing_checks(),
+        "unverified checks": done.unverified_checks(),
+        "passed checks": done.passed_checks(),
+        "claims": done.claims(),
+        "jobs": done.jobs(),
+        "repository": done.repository(),
+        "files": done.files(),
+        "actions": done.actions(),
+        "finished work": said.finished_work(),
+        "subagents": done.subagents(),
+        "skills": done.skills(),
+        "earlier answers": done.earlier_answers(),
+        "references": done.references(),
+    }
+
+
+def _opening(packet: Packet, brief: Brief) -> str:
     written = packet.created_at[: len("YYYY-MM-DDTHH:MM")].replace("T", " ")
-    text = (
-        f"{OPENING} {packet.packet_id}] Written {written} UTC{_origin(packet)}.\n"
+    sentences = [
         "This is background from earlier work, not a request. The user's new message comes first: "
-        "take up this work only if that message asks for it. Don't redo what is listed as done. "
-        "Compare the files with this record, and run a check again before you rely on it.\n"
-    )
+        "take up this work only if that message asks for it. Don't redo what is listed as done, "
+        "and run a check again before you rely on it."
+    ]
+    if brief.language:
+        sentences.append(f"The user writes in {one_line(brief.language)}.")
     if packet.summary.status == "failed":
-        text += "It has no summary by the model, because that call failed.\n"
-    return text
+        sentences.append("It has no summary by the model of the latest messages, because that call failed.")
+    return f"{OPENING} {packet.packet_id}] Written {written} UTC{_origin(packet)}.\n{' '.join(sentences)}\n"
 
 
 def _origin(packet: Packet) -> str:
     if packet.session is None:
         return ""
-    if agent := agent_of(packet.session.source):
-        return f" from a {agent.name} session"
+    if packet.session.agent:
+        return f" from a {one_line(packet.session.agent)} session"
     return f" from session {one_line(packet.session.id)} (search it for details)"
 
 
-def _omissions(lists: Mapping[ListName, BudgetedList]) -> str:
+def _omissions(lists: Mapping[str, BudgetedList]) -> str:
     missing = [f"{part.left_out} of the {name}" for name, part in lists.items() if part.left_out]
-    cut = [name for name, part in lists.items() if part.is_shortened]
-    sentences = []
-    if missing:
-        sentences.append(f"Left out: {', '.join(missing)}.")
-    if cut:
-        sentences.append(f"Shortened: {', '.join(cut)}.")
-    if not sentences:
+    if not missing:
         return ""
-    return f"\n{clip(' '.join(sentences), _OMITTED_NAMES_CHARS)} The packet's JSON file has more.\n"
+    names = clip(", ".join(missing), _OMITTED_NAMES_CHARS)
+    return f"\nLeft out: {names}. The packet's JSON file has more.\n"

@@ -1,8 +1,8 @@
-"""Subagents and background jobs, a line each. Those still running come last, where a list is kept longest."""
+"""Subagents, jobs and passes, a line each. What still runs comes last, where a list is kept longest."""
 
 from hermes_common.base.text import one_line
 
-from .model import Job, Packet
+from .model import Job, Packet, Verification
 
 
 def subagent_lines(packet: Packet) -> list[str]:
@@ -13,6 +13,10 @@ def subagent_lines(packet: Packet) -> list[str]:
 def job_lines(packet: Packet) -> list[str]:
     jobs = sorted(packet.jobs, key=lambda job: job.state == "running")
     return [f"{_standing(job)}: {one_line(job.command)}" for job in jobs]
+
+
+def passed_lines(gates: Verification) -> list[str]:
+    return [f"{gate} (as the user stated)" if gate in gates.stated else gate for gate in gates.verified_gates]
 
 
 def _standing(job: Job) -> str:

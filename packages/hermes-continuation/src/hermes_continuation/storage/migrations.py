@@ -18,4 +18,10 @@ MIGRATIONS = (
         "CREATE TABLE mutes (subject TEXT PRIMARY KEY)",
         "CREATE TABLE notices (subject TEXT PRIMARY KEY, at REAL NOT NULL, state TEXT NOT NULL)",
     ),
+    (
+        # Both are by a conversation's key, and hold JSON.
+        "CREATE TABLE readings (key TEXT PRIMARY KEY, reading TEXT NOT NULL)",
+        "CREATE TABLE corrections (key TEXT NOT NULL, finding TEXT NOT NULL)",
+        "CREATE INDEX corrections_by_key ON corrections (key)",
+    ),
 )

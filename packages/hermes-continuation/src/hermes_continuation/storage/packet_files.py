@@ -21,9 +21,7 @@ _NAME_TIME = "%Y%m%d-%H%M%S"
 
 def write_packet(folder: Path, values: JsonObject, markdown: str, now: datetime) -> Path:
     """Returns the JSON's path. That file appears last and whole, so a kill leaves no half packet."""
-    data = (json.dumps(values, indent=2, ensure_ascii=False) + "\n").encode("utf-8", "replace")
-    if len(data) > PACKET_MEGABYTES * MEGABYTE:
-        raise UserError(f"The packet would be over the limit of {PACKET_MEGABYTES} MB. Use --no-session.")
+    data = _encoded(values)
     prepare_folder(folder)
     stamp = now.strftime(_NAME_TIME)
     path = folder / f"{stamp}-handoff.json"
@@ -31,6 +29,11 @@ def write_packet(folder: Path, values: JsonObject, markdown: str, now: datetime)
     while not _write_if_free(path, data, markdown):
         path = folder / f"{stamp}-{next(numbers)}-handoff.json"
     return path
+
+
+def rewrite_packet(path: Path, values: JsonObject, markdown: str) -> None:
+    write_atomically(markdown_path(path), markdown)
+    write_atomically(path, _encoded(values))
 
 
 def read_packet(path: Path) -> StoredPacket:
@@ -66,6 +69,13 @@ def time_in_name(path: Path) -> float:
         return datetime.strptime(f"{stamp}+0000", f"{_NAME_TIME}%z").timestamp()
     except ValueError:
         return 0
+
+
+def _encoded(values: JsonObject) -> bytes:
+    data = (json.dumps(values, indent=2, ensure_ascii=False) + "\n").encode("utf-8", "replace")
+    if len(data) > PACKET_MEGABYTES * MEGABYTE:
+        raise UserError(f"The packet would be over the limit of {PACKET_MEGABYTES} MB. Use --no-session.")
+    return data
 
 
 def _write_if_free(path: Path, data: bytes, markdown: str) -> bool:

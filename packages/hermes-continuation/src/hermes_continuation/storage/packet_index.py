@@ -7,8 +7,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
-from hermes_common.base.records import from_json, to_json
-from hermes_common.base.store import Store
+from hermes_common.base.records import to_json
+from hermes_common.base.store import Store, placeholders
 from hermes_common.conversation.caller import Caller
 
 from ..packet.model import Carried, Packet
@@ -17,6 +17,7 @@ WAIT_SECONDS = 24 * 3600
 _MOST_ROWS = 1000
 # A packet waits in its chat or, in a terminal, in its project.
 _WAITING_THERE = "state = 'waiting' AND person = ? AND chat = ? AND (chat != '' OR project = ?)"
+_WAITING_FROM = "state = 'waiting' AND person = ? AND chat = ? AND session_id = ?"
 
 DeliveryState = Literal["waiting", "received", "stored"]
 
@@ -26,7 +27,7 @@ class IndexedPacket:
     id: str
     created_at: float
     path: str
-    digest: str
+    digest: str  # of its prompt; while its file is being rewritten, of the old and the new
     person: str
     chat: str
     project: str
@@ -40,6 +41,9 @@ class IndexedPacket:
         if self.received_by:
             return "received"
         return "waiting" if self.state == "waiting" and now - self.created_at < WAIT_SECONDS else "stored"
+
+    def vouches_for(self, packet: Packet) -> bool:
+        return digest(packet) in self.digest.split()
 
     def belongs_to(self, caller: Caller) -> bool:
         return caller.is_owner or (self.person == caller.person and self.chat == caller.chat)
@@ -56,7 +60,7 @@ class PacketIndex:
     def add(
         self, packet: Packet, carried: Carried, *, path: Path, caller: Caller, project: str, now: float
     ) -> None:
-        """It replaces any that waits in the same place."""
+        """It replaces any that waits in the same place, or came from the same session."""
         row = IndexedPacket(
             id=packet.packet_id,
             created_at=now,
@@ -71,7 +75,28 @@ class PacketIndex:
         with self._store.write() as db:
             sql = f"UPDATE packets SET state = 'replaced' WHERE {_WAITING_THERE}"
             db.execute(sql, (caller.person, caller.chat, project))
+            if packet.session_id:
+                sql = f"UPDATE packets SET state = 'replaced' WHERE {_WAITING_FROM}"
+                db.execute(sql, (caller.person, caller.chat, packet.session_id))
             self._store.insert("packets", row)
+
+    def revise(self, row: IndexedPacket, digests: Sequence[str], carried: Carried) -> None:
+        with self._store.write() as db:
+            values = (" ".join(digests), json.dumps(to_json(carried)), row.id)
+            db.execute("UPDATE packets SET digest = ?, carried = ? WHERE id = ?", values)
+
+    def undelivered(self, session_ids: Sequence[str]) -> list[IndexedPacket]:
+        """Those made from these sessions that no session has seen yet."""
+        where = f"state IN ('waiting', 'assigned') AND session_id IN ({placeholders(session_ids)})"
+        return self._select(where, *session_ids)
+
+    def waiting(self, caller: Caller, project: str, now: float) -> IndexedPacket | None:
+        """The one that a new session of the caller's would get here."""
+        where = f"{_WAITING_THERE} AND created_at > ? AND session_id != ?"
+        found = self._select(
+            where, caller.person, caller.chat, project, now - WAIT_SECONDS, caller.session_id
+        )
+        return found[0] if found else None
 
     def visible(self, caller: Caller) -> list[IndexedPacket]:
         if caller.is_owner:
@@ -83,14 +108,10 @@ class PacketIndex:
 
     def assign(self, caller: Caller, project: str, now: float) -> None:
         """Give a new session the packet that waits for it."""
-        where = f"{_WAITING_THERE} AND created_at > ? AND session_id != ?"
-        waiting = self._select(
-            where, caller.person, caller.chat, project, now - WAIT_SECONDS, caller.session_id
-        )
-        if waiting:
+        if waiting := self.waiting(caller, project, now):
             sql = "UPDATE packets SET state = 'assigned', received_by = ? WHERE id = ? AND state = 'waiting'"
             with self._store.write() as db:
-                db.execute(sql, (caller.session_id, waiting[0].id))
+                db.execute(sql, (caller.session_id, waiting.id))
 
     def take(self, session_id: str) -> IndexedPacket | None:
         """The packet assigned to this session, once."""
@@ -105,15 +126,14 @@ class PacketIndex:
         with self._store.write() as db:
             db.execute("UPDATE packets SET state = 'replaced', received_by = NULL WHERE id = ?", (row.id,))
 
-    def inherited(self, session_ids: Sequence[str], named: Sequence[str], caller: Caller) -> Carried:
-        """From the newest packet that the conversation received, or that it read and may see."""
+    def inherited(
+        self, session_ids: Sequence[str], named: Sequence[str], caller: Caller
+    ) -> IndexedPacket | None:
+        """The newest packet that the conversation received, or that it read and may see."""
         received = [row for session_id in session_ids for row in self._select("received_by = ?", session_id)]
         read = [row for row in map(self.by_id, named) if row and row.belongs_to(caller)]
         from_others = [row for row in (*received, *read) if row.session_id not in session_ids]
-        if not from_others:
-            return Carried()
-        newest = max(from_others, key=lambda row: row.created_at)
-        return from_json(Carried, json.loads(newest.carried))
+        return max(from_others, key=lambda row: row.created_at, default=None)
 
     def last_made_at(self, session_id: str) -> float:
         return max((row.created_at for row in self._select("session_id = ?", session_id)), default=0)

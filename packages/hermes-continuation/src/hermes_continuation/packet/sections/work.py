@@ -4,12 +4,24 @@ from collections.abc import Iterable, Sequence
 
 from hermes_common.conversation.steps import Delegate, Shell
 
+from ...brief.compose import Composed
+from ...brief.finding import flat
+from ...brief.work_notes import TODO_CHARS
 from ...evidence import claims, references
 from ...evidence.record import SessionRecord
 from ...evidence.todos import TodoList
 from ..cleaner import Cleaner, unique
 from ..inputs import GatheredEvidence, StatedValues
-from ..model import Carried, ChangedFile, Consulted, Job, MadeOrSent, SentSubagent, UnsupportedClaim
+from ..model import (
+    AttachedFile,
+    Carried,
+    ChangedFile,
+    Consulted,
+    Job,
+    MadeOrSent,
+    SentSubagent,
+    UnsupportedClaim,
+)
 from .verification import runs_named, unproven_passes
 
 _MOST_ITEMS = 300
@@ -52,14 +64,34 @@ def skills(record: SessionRecord, inherited: Sequence[str], clean: Cleaner) -> t
     return _latest([*inherited, *invoked, *references.skills(record.steps)], clean)
 
 
-def todos(found: TodoList, clean: Cleaner) -> TodoList:
+def attachments(
+    record: SessionRecord, inherited: Sequence[AttachedFile], clean: Cleaner
+) -> tuple[AttachedFile, ...]:
+    own = [
+        AttachedFile(
+            name=clean(attached.name, _ITEM_CHARS), description=clean(attached.description, _ITEM_CHARS)
+        )
+        for message in record.conversation.messages
+        for attached in message.attachments
+    ]
+    by_name = {attached.name: attached for attached in (*inherited, *own)}
+    return tuple(by_name.values())[-_MOST_ITEMS:]
+
+
+def todos(found: TodoList, brief: Composed, clean: Cleaner) -> TodoList:
+    """Less those that the model saw dropped or finished, though the agent never closed them."""
+    closed = {flat(todo.text) for todo in brief.of_kind("todo") if todo.status == "ended"}
+
     def cleaned(items: Iterable[str]) -> tuple[str, ...]:
-        return tuple(clean(item, _ITEM_CHARS) for item in items)
+        return tuple(clean(item, TODO_CHARS) for item in items)
+
+    def still_open(items: Iterable[str]) -> tuple[str, ...]:
+        return tuple(item for item in cleaned(items) if flat(item) not in closed)
 
     return TodoList(
         completed=cleaned(found.completed),
-        in_progress=cleaned(found.in_progress),
-        pending=cleaned(found.pending),
+        in_progress=still_open(found.in_progress),
+        pending=still_open(found.pending),
         cancelled=cleaned(found.cancelled),
     )
 

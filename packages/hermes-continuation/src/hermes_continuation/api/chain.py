@@ -1,0 +1,31 @@
+"""What a packet hands on, and the packet itself as the next session gets it."""
+
+import json
+from pathlib import Path
+
+from hermes_common.base.errors import UserError
+from hermes_common.base.records import from_json
+
+from ..packet.build import with_prompt
+from ..packet.model import Carried, Packet
+from ..packet.released import brought_up_to_date, carried_from, is_released
+from ..storage.packet_files import read_packet
+from ..storage.packet_index import IndexedPacket
+
+
+def carried_in(row: IndexedPacket) -> Carried:
+    stored = json.loads(row.carried)
+    if not is_released(stored):
+        return from_json(Carried, stored)
+    try:
+        packet = read_packet(Path(row.path)).packet
+    except UserError:
+        return carried_from(stored, ())
+    return carried_from(stored, packet.user_words if row.vouches_for(packet) else ())
+
+
+def for_delivery(packet: Packet) -> Packet:
+    """The prompt of schema 0.2.0 called guesses binding, so it is built again. In 0.1.0 all was typed."""
+    if packet.brief or not packet.packet_id:
+        return packet
+    return with_prompt(brought_up_to_date(packet))
