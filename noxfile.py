@@ -1,6 +1,7 @@
 """`nox` runs lint, types and all tests. `nox -l` lists the other sessions."""
 
 import sys
+from pathlib import Path
 
 import nox
 
@@ -9,8 +10,9 @@ nox.options.error_on_missing_interpreters = True
 nox.options.sessions = ["lint", "types", "tests", "host"]
 
 PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
+COMMON = "shared"
 PACKAGES = [
-    "shared",
+    COMMON,
     "packages/session-continuity",
     "packages/hermes-continuation",
     "packages/session-scribe",
@@ -22,11 +24,22 @@ def python(session: nox.Session, *arguments: str) -> None:
     session.run(sys.executable, *arguments, external=True)
 
 
+def install_only(session: nox.Session, *packages: str) -> None:
+    """Build these and the test tools into the session's environment, and remove everything else."""
+    folders = sorted({f"./{package}" for package in packages})
+    session.install("--exact", "--no-sources", "--reinstall", "--group", "test", *folders)
+
+
+def pytest(session: nox.Session, *folders: str) -> None:
+    session.run("python", "-m", "pytest", *folders, *session.posargs)
+
+
 @nox.session(python=False)
 def lint(session: nox.Session) -> None:
-    """Ruff, a scan for secrets, stray whitespace and conflict markers, and stale generated files."""
+    """Ruff, the layers, a scan for secrets and conflict markers, and stale generated files."""
     python(session, "-m", "ruff", "check", ".")
     python(session, "-m", "ruff", "format", "--check", ".")
+    session.run(Path(sys.executable).with_name("lint-imports"), external=True)
     python(session, "-m", "scripts.scan")
     python(session, "-m", "scripts.generate", "--check")
 
@@ -36,13 +49,21 @@ def types(session: nox.Session) -> None:
     """Strict mypy on the source, also as Windows sees it, which finds unguarded POSIX calls."""
     python(session, "-m", "mypy")
     python(session, "-m", "mypy", "--platform", "win32")
+    python(session, "-m", "pytest", "tests/types", "--numprocesses=0")
 
 
 @nox.session(python=PYTHONS)
 def tests(session: nox.Session) -> None:
-    """The unit tests, against the packages as built and installed."""
-    session.install("--no-sources", "--reinstall", "--group", "test", *(f"./{path}" for path in PACKAGES))
-    session.run("python", "-m", "pytest", "--ignore=tests/host", *session.posargs)
+    """The unit tests, against the packages as built. The oldest Python has each package alone."""
+    folders = ["tests/together"]
+    for package in PACKAGES:
+        if session.python == PYTHONS[0]:
+            install_only(session, COMMON, package)
+            pytest(session, f"{package}/tests")
+        else:
+            folders.append(f"{package}/tests")
+    install_only(session, *PACKAGES)
+    pytest(session, *folders)
 
 
 @nox.session(python=False)
@@ -78,7 +99,16 @@ def bench(session: nox.Session) -> None:
 @nox.session(python=False)
 def soak(session: nox.Session) -> None:
     """500 turns on the real gateway while CLIs read and retitle."""
-    python(session, "-m", "pytest", "tests/host/test_soak.py", "--turns=500", "-s", *session.posargs)
+    python(
+        session,
+        "-m",
+        "pytest",
+        "tests/host/test_soak.py",
+        "--turns=500",
+        "-s",
+        "--numprocesses=0",
+        *session.posargs,
+    )
 
 
 @nox.session(python=False)

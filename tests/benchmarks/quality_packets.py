@@ -5,8 +5,9 @@ import random
 from itertools import pairwise
 from pathlib import Path
 
+from hermes_common.commands.tools import schema
 from hermes_continuation.cli import main
-from hermes_continuation.tools import SCHEMAS
+from hermes_continuation.commands import PLUGIN
 
 from .quality_data import LANGUAGES, command, conversations, figure, read_json, share, write_conversations
 from .quality_rules import RULES
@@ -22,9 +23,9 @@ def figures(data, seed, details):
     yield files(data, details)
     yield from rules(data, seed, details, "ordinary", ordinary_chat)
     yield from rules(data, seed, details, "wordy", wordy_chat)
-    size = len(json.dumps(list(SCHEMAS.values())))
+    size = len(json.dumps([schema(tool) for tool in PLUGIN.tools]))
     yield figure(
-        f"Characters in the {len(SCHEMAS)} tool schemas",
+        f"Characters in the {len(PLUGIN.tools)} tool schemas",
         f"{size:,}",
         f"{ORIGINAL_SCHEMAS:,}",
         f"<= {MOST_SCHEMAS:,}",
@@ -76,7 +77,8 @@ def files(data, details):
         for path in run["labels"].get("files_in_final_diff", ()):
             ours.append(path in made["resume_prompt"] and any(c.endswith("/" + path) for c in changed))
             baseline.append(path in transcript(run["messages"])[-BUDGET:])
-            details += [] if ours[-1] else [f"File not listed: {path} in {file.name}"]
+            if not ours[-1]:
+                details.append(f"File not listed: {path} in {file.name}")
     what = "Files of the final diff listed"
     return figure(what, share(ours), share(baseline), "all", all(ours), "any mention in the same")
 
@@ -121,9 +123,8 @@ def rules(data, seed, details, label, long_chat):
                 tail = transcript(chat, ("user",))[-BUDGET:]
                 trials.append(((kind, LANGUAGES[language]), kept, survives(rule, tail)))
                 lost += not kept
-            details += (
-                [f"Rule lost in {lost} of {CHATS_PER_RULE} {label} chats ({kind}): {rule}"] if lost else []
-            )
+            if lost:
+                details.append(f"Rule lost in {lost} of {CHATS_PER_RULE} {label} chats ({kind}): {rule}")
 
     def row(what, group=None, baseline_is=""):
         _, ours, baseline = zip(*(t for t in trials if group in (None, *t[0])), strict=True)

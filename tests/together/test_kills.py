@@ -41,7 +41,7 @@ def audit(event, arguments):
         step()
 
 sqlite3.connect, os.fsync = watched, lambda _: None
-installer._prove_loading = lambda hermes, profile: str(profile.home / "plugins" / profile.plugin.info.name)
+installer._prove_loading = lambda hermes, profile: str(profile.home / "plugins" / profile.plugin.name)
 sys.addaudithook(audit)
 sys.exit(importlib.import_module(sys.argv[2] + ".cli").main(sys.argv[3:]))
 """
