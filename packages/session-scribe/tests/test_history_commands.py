@@ -194,6 +194,7 @@ def test_make_writes_a_report_with_text_as_text_and_no_secret(db, terminal):
         assert part in report
 
 
+@pytest.mark.slow
 def test_a_thousand_races_lose_no_persons_title(any_db):
     any_db.sql("PRAGMA journal_mode = WAL")
     titles = TitleStore(active_profile(PLUGIN.info))
