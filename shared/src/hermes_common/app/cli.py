@@ -28,7 +28,9 @@ def run(plugin: Plugin[S], words: Sequence[str] | None = None, model: Completer 
 def _run(plugin: Plugin[S], words: Sequence[str], model: Completer | None) -> int:
     info = plugin.info
     prefix = f"hermes {info.subcommand}" if model else info.cli
-    place = Place(prefix, _caller(info), Path.cwd(), model, progress=terminal.tell)
+    session_id = os.environ.get("HERMES_SESSION_ID", "")  # set in the agent's terminal tool
+    caller = _caller(info, session_id)
+    place = Place(prefix, caller, Path.cwd(), model, progress=terminal.tell, by_agent=bool(session_id))
     dispatcher = Dispatcher(plugin, place, partial(active_profile, info))
     try:
         return terminal.run(dispatcher, words)
@@ -36,9 +38,8 @@ def _run(plugin: Plugin[S], words: Sequence[str], model: Completer | None) -> in
         return _hand_over(dispatcher, words)
 
 
-def _caller(plugin: PluginInfo[S]) -> Caller:
+def _caller(plugin: PluginInfo[S], session_id: str) -> Caller:
     """When the agent runs us through its terminal tool, we act for the person that it is talking to."""
-    session_id = os.environ.get("HERMES_SESSION_ID", "")
     caller = _stored_caller(plugin, session_id) or _caller_by_platform(session_id)
     # A scheduled job is the profile's own.
     return Caller() if caller.platform == "cron" else caller
