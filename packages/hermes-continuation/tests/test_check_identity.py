@@ -2,6 +2,7 @@
 
 import pytest
 
+from hermes_continuation.evidence.coverage import Coverage
 from tests.support.history import edit, shell, tool, user
 
 TASK = user("Fix the importer")
@@ -19,6 +20,9 @@ RETIRED = [
     ("npm --prefix web test", "cd web && npm test"),
     ("cargo test -p core parse", "cargo test --workspace"),
     ("make test", "make lint test"),
+    ("pytest 't.py::test_a[1]'", "pytest t.py::test_a"),
+    ("pytest", "bash -euc 'pytest -W error'"),
+    ("python -m unittest tests.test_a", "python -m unittest discover"),
 ]
 KEPT = [
     ("pytest", "pytest -k empty"),
@@ -35,6 +39,7 @@ KEPT = [
     ("npm --prefix web test", "npm test"),
     ("cargo test", "cargo test parse"),
     ("nox -s unit", "nox -s lint"),
+    ("python3.9 -m pytest", "python3.12 -m pytest"),
 ]
 
 
@@ -55,6 +60,12 @@ def test_r9_only_an_equal_or_wider_pass_retires_a_failure(packet_of, failed, pas
         ("cargo test", "running 0 tests\ntest result: ok. 0 passed; 0 failed"),
         ("npx jest", "Test Suites: 1 passed, 1 total\nTests: 2 skipped, 2 total"),
         ("npm test", "  0 passing (1ms)"),
+        ("pytest", "2 xfailed in 0.1s"),
+        ("./gradlew test", "> Task :test NO-SOURCE\nBUILD SUCCESSFUL in 1s"),
+        ("bats t", "1..1\nok 1 rows # skip"),
+        ("dotnet test", "No test is available in app.dll"),
+        ("rake test", "3 runs, 0 assertions, 0 failures, 0 errors, 3 skips"),
+        ("make test", "make: Nothing to be done for 'test'."),
         ("python -m unittest", "Ran 2 tests in 0.0s\n\nOK (skipped=2)"),
     ],
 )
@@ -147,3 +158,19 @@ def test_a_pass_in_quick_mode_leaves_a_failure_in_doubt(packet_of):
 def test_a_task_file_is_not_the_program_that_it_is_named_after(packet_of):
     packet = packet_of(TASK, shell("mise-tasks/lint/go", "", 5))
     assert packet["verification"]["failing_gates"] == ["mise-tasks/lint/go: exit 5"]
+
+
+@pytest.mark.parametrize(("script", "retired"), [("jest", True), ("jest b.test.js", False), ("mocha", False)])
+def test_a_task_answers_for_the_command_that_it_says_it_ran(packet_of, script, retired):
+    task = shell("npm test", f"\n> shop@1.0.0 test\n> {script}\n\nTests: 3 passed, 3 total")
+    packet = packet_of(TASK, shell("npx jest a.test.js", "1 failed", 1), task)
+    assert bool(packet["verification"]["failing_gates"]) != retired
+
+
+def test_checks_of_different_files_are_not_compared_with_each_other(packet_of, monkeypatch):
+    compared = []
+    covers = Coverage.covers
+    monkeypatch.setattr(Coverage, "covers", lambda own, other: compared.append(own) or covers(own, other))
+    runs = [shell(f"pytest tests/test_{number}.py", code=number % 2) for number in range(200)]
+    assert len(packet_of(TASK, *runs)["checks"]) == len(runs)
+    assert len(compared) <= len(runs)

@@ -68,6 +68,14 @@ def test_beside_an_or_the_exit_code_is_not_the_checks_own(verdicts, command, out
         "gofmt -w .",
         "go mod tidy",
         "rm ../lib/a.py",
+        "npm install lodash",
+        "rsync -a ../new/ src/",
+        "tar xf src.tgz",
+        "unzip -o src.zip",
+        "truncate -s0 a.py",
+        "find . -name '*.py' -delete",
+        "git ls-files | xargs rm",
+        "rubocop -a",
     ],
 )
 def test_what_makes_a_pass_stale(verdicts, command):
@@ -79,6 +87,8 @@ def test_what_makes_a_pass_stale(verdicts, command):
     [
         "git checkout -b side",
         "git stash list",
+        "tar czf /tmp/src.tgz src",
+        "rsync -a src/ box:src/",
         "git clean -nd",
         "git -C /elsewhere pull",
         "echo x > /home/someone/.claude/plans/plan.md",
@@ -162,3 +172,34 @@ def test_hermes_word_on_an_empty_command_is_no_check(verdicts):
 def test_only_a_test_bears_out_that_tests_pass(packet_of, kind, unsupported):
     packet = packet_of(TASK, hermes_check("./gate", kind), agent("All tests pass."))
     assert [claim["claim"] for claim in packet["unsupported_claims"]] == unsupported
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "code", "expected"),
+    [
+        ("test -f done || (cd web && pytest)", "", 0, "not_run"),
+        ("set +o pipefail; pytest | tail -1", "", 0, "not_run"),
+        ("npm test --if-present", "", 0, "not_run"),
+        ("pytest | tail -2", "!!! KeyboardInterrupt !!!\n3 passed in 1s", 0, "not_run"),
+        ("pytest >/dev/null; cat old.log", "3 passed in 1s", 0, "not_run"),
+        ("pytest >new.log; cat new.log", "3 passed in 1s", 0, "verified"),
+        ("go test ./... | grep ^ok", "ok  \tshop\t1s", 0, "not_run"),
+        ("go test ./... | grep -E 'ok|FAIL'", "ok  \tshop\t1s", 0, "verified"),
+        ("ruff check --exit-zero", "Found 3 errors.", 0, "failing"),
+        ("npm test", "Tests: 1 failed, 2 passed, 3 total", 0, "failing"),
+        ("./run_tests.sh", "Ran 3 tests in 0.1s\n\nFAILED (failures=1)", 0, "failing"),
+        ("cargo test | cat", "test result: FAILED.\n" + "test result: ok. 2 passed\n" * 7, 0, "failing"),
+        ("pytest | tail -1", "3 passed, 2 errors, 1 warning in 1.0s", 0, "failing"),
+        ("bun test | tail", " 4 pass\n 1 fail", 0, "failing"),
+        ("python -m unittest | tail", "ERROR:root:boom\nRan 2 tests in 0.1s\n\nOK", 0, "verified"),
+        ("ruff check --fix | tail", "Found 2 errors (2 fixed, 0 remaining).", 0, "verified"),
+        ("make test", "make: *** No rule to make target 'test'.  Stop.", 2, "not_run"),
+        ("make test", "make: *** No rule to make target 'a.o', needed by 'test'.  Stop.", 2, "failing"),
+        ("npm test", 'npm error Missing script: "test"', 1, "not_run"),
+        ("python -m pytest", "/usr/bin/python: No module named pytest", 1, "not_run"),
+        ("cd web && pytest", "bash: cd: web: No such file or directory", 1, "not_run"),
+        ("pytest a.py", "ERROR: file or directory not found: a.py", 4, "not_run"),
+    ],
+)
+def test_a_verdict_is_about_the_code_and_not_the_command_line(verdicts, command, output, code, expected):
+    assert list(verdicts(shell(command, output, code)).values()) == [expected]

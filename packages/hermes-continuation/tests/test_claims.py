@@ -42,6 +42,9 @@ def hand_off(ctx, session, **arguments):
         ([shell("./gate"), FAIL], "The tests pass."),
         ([shell("git push", "! [rejected] main", 1)], "I pushed the fix."),
         ([shell("ls")], "Committed and pushed."),
+        ([shell("pytest && git commit -qam x", "1 failed", 1)], "I committed it."),
+        ([shell("git push --dry-run")], "I pushed the fix."),
+        ([shell("cat ci.log", "1 failed in 1s")], "The tests pass."),
         ([], "测试全部通过。"),
     ],
 )
@@ -119,3 +122,31 @@ def test_checks_that_were_carried_as_text_are_read():
     )
     gates = verification(StatedValues(), found, Cleaner())
     assert gates.failing_gates == ("the smoke run (in an earlier session)",)
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        ([PASS, edit("README.md")], "All tests pass."),
+        ([PASS, shell("find . -name '*.pyc' -delete")], "All tests pass."),
+        ([shell("pytest > t.log &"), shell("tail t.log", "3 passed in 1s")], "All tests pass."),
+        ([shell("cargo xtask ci")], "All tests pass."),
+        ([FAIL], "The other 4 tests pass."),
+        ([], "I'm doing one final test pass."),
+        ([shell("git cherry-pick abc", "[main abcdef1] Fix")], "I committed the fix."),
+        ([shell("git commit -qm x && ./notify", "", 1)], "I committed it."),
+        ([shell("git push -q; gh pr create", "no token", 1)], "I pushed the fix."),
+        ([shell("gh repo create shop --source . --push")], "Pushed to GitHub."),
+    ],
+)
+def test_what_may_well_be_true_is_not_called_unsupported(packet_of, rows, said):
+    packet = packet_of(TASK, *rows, agent(said))
+    assert packet["unsupported_claims"] == [] and packet["verification"]["verified_gates"] == []
+
+
+def test_an_agent_cannot_verify_through_its_terminal_tool(db, create, project, monkeypatch):
+    db.add("s", TASK, cwd=str(project))
+    assert create("--verified", "deployed")["verification"]["verified_gates"] == ["deployed"]
+    monkeypatch.setenv("HERMES_SESSION_ID", "s")
+    gates = create("--verified", "deployed")["verification"]
+    assert (gates["verified_gates"], gates["not_run_gates"]) == ([], ["deployed: only claimed by the agent"])

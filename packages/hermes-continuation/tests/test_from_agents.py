@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from hermes_common.conversation.caller import Caller
+from hermes_common.conversation.messages import Session
 from hermes_continuation.commands import PLUGIN
 from tests.support.agent_logs import Claude, Codex, Pi, write_lines
 from tests.support.context import Context
@@ -91,3 +93,21 @@ def test_h15_a_scheduled_jobs_prompt_is_the_goal_and_nobodys_words(db, create, p
     packet = create("--session", "job")
     assert packet["current_goal"] == prompt
     assert (packet["rules"], packet["user_words"], packet["task_state"]["do_not_touch"]) == ([], [], [])
+
+
+def test_a_hosts_words_for_no_output_are_not_output(create, project, tmp_path):
+    line = {"command": "go vet ./... | head"}
+    claude = Claude(project)
+    pi = Pi(project)
+    logs = [
+        [claude.user("Vet it"), *claude.tool("Bash", line, "(Bash completed with no output)")],
+        [pi.opening, pi.message("user", "Vet it"), *pi.tool("bash", line, "(no output)")],
+    ]
+    for records in logs:
+        packet = create("--from", write_lines(tmp_path / "log.jsonl", records))
+        assert packet["verification"]["verified_gates"] == ["go vet ./...: no complaints"]
+
+
+@pytest.mark.parametrize("source", ["oneshot", "gui", "claude-code", "codex-cli"])
+def test_a_session_from_this_machine_is_the_owners(source):
+    assert Caller.of(Session("s", source)).is_owner

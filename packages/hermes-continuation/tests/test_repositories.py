@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -53,6 +54,13 @@ def test_h24_the_packet_is_about_the_worktree_and_waits_at_the_start(db, create,
     [path] = (project / ".hermes" / "handoffs").glob("*.json")
     assert where(json.loads(path.read_bytes())) == (elsewhere, "feature")
     assert "branch feature" in ctx.turn("b", "Carry on", cwd=str(project))
+
+
+def test_the_suggested_command_leaves_the_packet_at_the_start(db, terminal, create, project, elsewhere):
+    db.add("a", user("Write the exporter"), edit(elsewhere / "c.py"), cwd=str(project))
+    preview = terminal.json(PLUGIN, "prepare", "--goal", "Export", "--next", "Test it")["preview"]
+    assert where(create(*shlex.split(preview["safe_create_command"])[2:])) == (elsewhere, "feature")
+    assert len(list((project / ".hermes" / "handoffs").glob("*.json"))) == 1
 
 
 def test_a_look_or_a_stray_edit_elsewhere_does_not_move_the_packet(packet_of, project, elsewhere):

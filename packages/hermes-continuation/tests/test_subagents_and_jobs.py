@@ -2,6 +2,7 @@
 
 import pytest
 
+from hermes_continuation.commands import PLUGIN
 from tests.support.history import agent, edit, shell, tool, user
 
 TASK = user("Fix the importer")
@@ -43,6 +44,7 @@ def test_h21_each_job_has_its_handle_and_state(packet_of):
         {"command": "./serve", "handle": "proc_a", "state": "running", "exit_code": None},
         {"command": "./import", "handle": "proc_b", "state": "failed", "exit_code": 1},
     ]
+    assert packet["actions"] == []
     assert "proc_a" in packet["resume_prompt"] and "failed (exit 1): ./import" in packet["resume_prompt"]
 
 
@@ -65,3 +67,11 @@ def test_r12_to_dos_set_through_the_bridge_tool(packet_of):
         "tool_call", {"calls": [{"name": "todo_list", "arguments": {"todos": items}}]}, {"todos": items}
     )
     assert packet_of(TASK, call)["todos"]["pending"] == ["Migrate orders"]
+
+
+def test_a_subagents_tools_are_not_the_agents_own(db, terminal, project):
+    sent = tool("delegate_task", {"goal": GOAL}, {"status": "dispatched", "delegation_id": "deleg_1"})
+    db.add("s", TASK, sent, at=1000, cwd=str(project))
+    db.add("child", user(GOAL), edit("a.py"), at=1010, source="subagent", parent_session_id="s")
+    context = terminal.json(PLUGIN, "doctor", "--session", "s")["recommendation"]["dialogue_context"]
+    assert context["signals"]["tools_used"] == ["delegate_task"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from hermes_common.conversation.shell import ShellCommand
-from hermes_common.conversation.steps import Send, Shell, Step
+from hermes_common.conversation.steps import Send, Step
 
 from .references import URL
 
@@ -14,7 +14,7 @@ EffectKind = Literal["commit", "push", "pull request", "job", "message", "folder
 
 _COMMIT_MADE = re.compile(r"(?m)^\[[^\]\n]+ [0-9a-f]{7,}\] .*")
 _REF_PUSHED = re.compile(r"(?m)^ [ *+] ?(?:\[new \w+\]|[0-9a-f]{7,}\.\.)")
-_GIT_REFUSED = re.compile(r"(?m)^fatal:|^error:|\[rejected\]|^GraphQL:")
+GIT_REFUSED = re.compile(r"(?m)^fatal:|^error:|\[rejected\]|^GraphQL:")
 _NOTHING_TO_DO = {
     "commit": re.compile("nothing to commit|no changes added"),
     "push": re.compile("Everything up-to-date"),
@@ -42,7 +42,7 @@ def side_effects(steps: Sequence[Step]) -> Iterator[SideEffect]:
         commits = iter(_COMMIT_MADE.findall(step.output) if step.commands else ())
         for command in step.commands:
             # What git printed counts even if a later command in the line failed.
-            if command.git_verb == "commit" and (made := next(commits, "")):
+            if command.git_verb in ("commit", "cherry-pick", "revert") and (made := next(commits, "")):
                 yield SideEffect("commit", made, number)
             elif effect := _by_command(command, step, number):
                 yield effect
@@ -52,17 +52,16 @@ def side_effects(steps: Sequence[Step]) -> Iterator[SideEffect]:
 
 def _by_command(command: ShellCommand, step: Step, number: int) -> SideEffect | None:
     verb = command.git_verb
-    if _only_looks(command):
+    if only_rehearses(command):
         return None
     if verb == "push" and _REF_PUSHED.search(step.output):
         return SideEffect("push", command.typed, number)
-    if step.failed or ((verb or command.program == "gh") and _GIT_REFUSED.search(step.output)):
+    if step.failed or ((verb or command.program == "gh") and GIT_REFUSED.search(step.output)):
         return None
     if verb in _NOTHING_TO_DO and _NOTHING_TO_DO[verb].search(step.output):
         return None
-    if step.state == "running":
-        is_job = isinstance(step.deed, Shell) and step.deed.background and command is step.commands[-1]
-        return SideEffect("job", f"{command.typed} (in the background)", number) if is_job else None
+    if step.state == "running":  # it is among the jobs
+        return None
     return _by_success(command, step, number)
 
 
@@ -82,7 +81,7 @@ def _by_success(command: ShellCommand, step: Step, number: int) -> SideEffect | 
     return SideEffect("other", command.typed, number) if _reaches_out(command) else None
 
 
-def _only_looks(command: ShellCommand) -> bool:
+def only_rehearses(command: ShellCommand) -> bool:
     if command.git_verb == "tag" and _LISTS_TAGS.intersection(command.words):
         return True
     if command.git_verb == "push" and "-n" in command.words:

@@ -1,16 +1,19 @@
 """Tests, linters and builds, as the tool record shows them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 from typing import Literal
 
 from hermes_common.conversation.shell import ShellCommand
 from hermes_common.conversation.steps import Shell, Step
 
-from .coverage import Coverage, coverage_of
+from .check_in_line import CheckInLine
+from .coverage import Coverage, coverage_of, echoed_checks
 from .edits import Position, TreeEdit
 from .runners import kinds_in
-from .verdicts import CheckInLine, outcome
+from .verdicts import outcome
 
 # stale: it passed before an edit. lapsed: it failed long ago, or was not run again in full.
 # unknown: it ran, and its result can't be read. void: it tested nothing, or has not ended.
@@ -19,18 +22,70 @@ CheckStatus = Literal["passed", "failing", "stale", "lapsed", "unknown", "void"]
 LONG_AGO = 100  # tool calls
 
 _QUICK_MODE = "-short"
-_MOST_STANDING = 300  # each run is compared with them all
+_MOST_STANDING = 300  # the oldest gives way
 
 
 @dataclass(frozen=True, kw_only=True)
 class CheckRun:
     command: ShellCommand
     coverage: Coverage
+    echoed: tuple[Coverage, ...]  # what a task such as `npm test` said that it ran
     position: Position
     is_test: bool
     status: CheckStatus
     detail: str
     calls_since: int  # the agent's own
+
+
+class StandingRuns:
+    """The runs that no later one has overtaken, filed by path, so that a new run meets few of them."""
+
+    def __init__(self) -> None:
+        self._runs: dict[Position, CheckRun] = {}
+        self._at: defaultdict[PurePath, set[Position]] = defaultdict(set)
+        self._within: defaultdict[PurePath, set[Position]] = defaultdict(set)
+
+    def __iter__(self) -> Iterator[CheckRun]:
+        return iter(self._runs.values())
+
+    def __len__(self) -> int:
+        return len(self._runs)
+
+    def covering(self, coverage: Coverage) -> list[CheckRun]:
+        near = {position for path in coverage.enclosing for position in self._at[path]}
+        return [self._runs[position] for position in near if self._runs[position].coverage.covers(coverage)]
+
+    def add(self, run: CheckRun) -> None:
+        """A run that tested nothing leaves a failure of the same check as it was."""
+        if run.status == "passed":
+            for coverage in (run.coverage, *run.echoed):
+                self._remove(self._covered_by(coverage))
+        else:
+            wider = self.covering(run.coverage)
+            if run.status == "void" and any(
+                kept.status == "failing" and _is_same(run, kept) for kept in wider
+            ):
+                return
+            self._remove([kept for kept in wider if _is_same(run, kept) or _disproves(run, kept)])
+        if len(self._runs) == _MOST_STANDING:
+            self._remove([next(iter(self))])
+        self._runs[run.position] = run
+        for positions in self._entries(run):
+            positions.add(run.position)
+
+    def _covered_by(self, coverage: Coverage) -> list[CheckRun]:
+        near = {position for path in coverage.paths for position in self._within[path]}
+        return [self._runs[position] for position in near if coverage.covers(self._runs[position].coverage)]
+
+    def _remove(self, runs: Sequence[CheckRun]) -> None:
+        for run in runs:
+            del self._runs[run.position]
+            for positions in self._entries(run):
+                positions.remove(run.position)
+
+    def _entries(self, run: CheckRun) -> Iterator[set[Position]]:
+        yield from (self._at[path] for path in run.coverage.paths)
+        yield from (self._within[path] for path in run.coverage.enclosing)
 
 
 def check_runs(steps: Sequence[Step]) -> Iterator[CheckRun]:
@@ -41,12 +96,14 @@ def check_runs(steps: Sequence[Step]) -> Iterator[CheckRun]:
         if not isinstance(step.deed, Shell):
             continue
         kinds = kinds_in(step.deed)
+        is_alone = len([kind for kind in kinds if kind]) == 1
         for place, kind in enumerate(kinds):
             if kind:
                 found = outcome(CheckInLine(step, step.deed, kinds, place))
                 yield CheckRun(
                     command=step.commands[place],
                     coverage=coverage_of(step.commands[place]),
+                    echoed=tuple(echoed_checks(step.commands[place], step.output)) if is_alone else (),
                     position=Position(number, place),
                     is_test=kind == "test",
                     status=found.status,
@@ -57,19 +114,11 @@ def check_runs(steps: Sequence[Step]) -> Iterator[CheckRun]:
 
 def latest_runs(runs: Iterable[CheckRun], edit: TreeEdit | None) -> list[CheckRun]:
     """The runs that no later one has overtaken. A pass counts only if nothing was edited after it."""
-    standing: list[CheckRun] = []
+    standing = StandingRuns()
     for run in runs:
-        standing = after_run(standing, run)
-    passes = [run for run in standing if run.status == "passed"]
+        standing.add(run)
+    passes = [run for run in standing if run.status == "passed" and _QUICK_MODE in run.coverage.narrowing]
     return [_as_it_stands(run, edit, passes) for run in standing]
-
-
-def after_run(standing: Sequence[CheckRun], run: CheckRun) -> list[CheckRun]:
-    """A run that tested nothing leaves a failure of the same check as it was."""
-    kept = [earlier for earlier in standing[-_MOST_STANDING:] if not _overtakes(run, earlier)]
-    if run.status == "void" and any(_is_same(run, earlier) for earlier in kept):
-        return kept
-    return [*kept, run]
 
 
 def replaces(status: CheckStatus, later: Coverage, earlier: Coverage) -> bool:
@@ -83,12 +132,8 @@ def lapsed_detail(detail: str) -> str:
     return f"failed long ago ({detail}), and not run since"
 
 
-def _overtakes(run: CheckRun, kept: CheckRun) -> bool:
-    if run.status == "void":
-        return kept.status != "failing" and _is_same(run, kept)
-    if run.status == "failing" and kept.status == "passed" and kept.coverage.covers(run.coverage):
-        return True  # a part of it fails now
-    return replaces(run.status, run.coverage, kept.coverage)
+def _disproves(run: CheckRun, wider: CheckRun) -> bool:
+    return run.status == "failing" and wider.status == "passed"
 
 
 def _is_same(one: CheckRun, other: CheckRun) -> bool:

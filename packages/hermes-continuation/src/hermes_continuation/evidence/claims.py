@@ -12,8 +12,8 @@ from functools import cache
 from hermes_common.languages.lists import Language, any_wording
 from hermes_common.languages.talk import sentences, without_code
 
-from .blind_spots import may_have_done_anything, may_have_shown_checks
-from .checks import CheckRun, after_run
+from .blind_spots import may_have_done_anything, may_have_shown_checks, possible_deeds
+from .checks import CheckRun, StandingRuns
 from .edits import Position, TreeEdit
 from .record import SessionRecord
 
@@ -65,8 +65,8 @@ class _Knowledge:
 
     deeds: set[str]
     may_have_passed: bool  # out of our sight, since the last edit or failure
-    runs: list[CheckRun] = field(default_factory=list)  # since the last edit
-    failures: list[CheckRun] = field(default_factory=list)  # that still stand, from before it too
+    runs: StandingRuns = field(default_factory=StandingRuns)  # since the last edit
+    all_runs: StandingRuns = field(default_factory=StandingRuns)
     edit: str = ""  # the last one, if it came after a pass
 
     def learn(self, event: _Event) -> None:
@@ -74,11 +74,11 @@ class _Knowledge:
             case TreeEdit():
                 if self.edit or any(run.status == "passed" for run in self.runs):
                     self.edit = event.name
-                self.runs = []
+                self.runs = StandingRuns()
                 self.may_have_passed = False
             case CheckRun():
-                self.runs = after_run(self.runs, event)
-                self.failures = [run for run in after_run(self.failures, event) if run.status == "failing"]
+                self.runs.add(event)
+                self.all_runs.add(event)
                 if event.status == "failing":
                     self.may_have_passed = False
             case _Blind():
@@ -104,7 +104,7 @@ class _Knowledge:
 
     def _is_part_of_a_failure(self, run: CheckRun) -> bool:
         return run.coverage.is_partial and any(
-            failure.coverage.covers(run.coverage) for failure in self.failures
+            wider.status == "failing" for wider in self.all_runs.covering(run.coverage)
         )
 
 
@@ -138,15 +138,15 @@ def speaks_of_tests(text: str) -> bool:
 
 def _events(record: SessionRecord) -> list[_Event]:
     """In order. A check that also edits, as `--fix` does, comes after its edit."""
-    events: list[_Event] = [*record.edits, *record.runs]
+    events: list[_Event] = [edit for edit in record.edits if not edit.may_be_harmless]
+    events += record.runs
     events += [_Done(Position(effect.step, 0), effect.kind) for effect in record.side_effects]
     for number, step in enumerate(record.steps):
         if may_have_done_anything(step):
             events.append(_Blind(Position(number, _LINE_END), hides_deeds=True))
         elif may_have_shown_checks(step):
             events.append(_Blind(Position(number, _LINE_END), hides_deeds=False))
-        if not step.failed and "Everything up-to-date" in step.output:
-            events.append(_Done(Position(number, 0), "push"))
+        events += [_Done(Position(number, 0), kind) for kind in possible_deeds(step)]
     return sorted(events, key=lambda event: event.position)
 
 
@@ -156,7 +156,8 @@ def _may_have_passed(run: CheckRun) -> bool:
 
 def _may_hold_tests(run: CheckRun) -> bool:
     """A target such as `make check` or `mvn verify` often runs the tests too."""
-    is_general = not run.coverage.verbs.isdisjoint({"check", "verify", "all"})
+    has_general_target = not run.coverage.verbs.isdisjoint({"check", "verify", "all"})
+    is_general = has_general_target or run.coverage.program == "pre-commit"
     return is_general and _may_have_passed(run) and run.coverage.program not in ("ruff", "cargo", "biome")
 
 

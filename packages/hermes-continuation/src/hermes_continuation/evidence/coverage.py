@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import PurePath
 
 from hermes_common.base.files import join_path
 from hermes_common.conversation import programs
-from hermes_common.conversation.shell import ShellCommand
+from hermes_common.conversation.shell import ShellCommand, read_line
 
-from .runners import FOLDER_OPTIONS, is_check_target, task_file
+from .runners import FOLDER_OPTIONS, is_check_target, kind_of, task_file
 
 _SAME_PROGRAM = {
     "py.test": "pytest",
@@ -38,12 +39,15 @@ _NARROWING_WITH_VALUE = frozenset(
 )
 # They add tests, or rigour.
 _WIDENING = frozenset("-race --all --workspace --all-targets --all-features --strict".split())
+_WIDENING_WITH_VALUE = ("-W",)
 _OTHER_WITH_VALUE = frozenset("-m -c -e -tags --config --features -scheme -configuration".split())
 _PROJECT_FILE = ("-project", "-workspace", "--manifest-path")
 _OWN_VALUED = {"nox": ("-s",), "tsc": ("-p",)}  # letters that mean something else to them
 
 _VARIABLE = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
 _TURNS_TESTS_ON = re.compile(r"(?:^|_)(?:E2E|INTEGRATION|SLOW|LIVE|ACC)(?:_|$)")
+_PYTHON_VERSION = re.compile(r"python(\d\.\d+)$")
+_ECHO_LINES = 4
 _PLUMBING = re.compile(r"PATH|CACHE|DIR|HOME|COLOR|LOG|DEBUG|TRACE|^CI$|^TERM$")
 
 
@@ -71,6 +75,11 @@ class Coverage:
             and all(not self.paths.isdisjoint((path, *path.parents)) for path in other.paths)
         )
 
+    @cached_property
+    def enclosing(self) -> frozenset[PurePath]:
+        """Its paths, and all above them."""
+        return frozenset(above for path in self.paths for above in (path, *path.parents))
+
     @property
     def is_partial(self) -> bool:
         """It picks tests by name, or by file."""
@@ -95,7 +104,7 @@ def coverage_of(command: ShellCommand, project: str = "") -> Coverage:
     """`project` stands in for a folder that the record doesn't give."""
     program = task_file(command) or _SAME_PROGRAM.get(command.program, command.program)
     arguments = _read_arguments(command, _start_folder(command, project))
-    operands = [word for word in arguments.operands if word not in ("run", "run-script")]
+    operands = [word for word in arguments.operands if word not in ("run", "run-script", "discover")]
     if programs.is_interpreter(program) and operands and "--test" not in command.words:
         program = PurePath(operands.pop(0)).name
     verbs = _verbs(program, operands)
@@ -113,6 +122,16 @@ def coverage_of(command: ShellCommand, project: str = "") -> Coverage:
         modes=frozenset(arguments.modes),
         variables=frozenset(variables.items()),
     )
+
+
+def echoed_checks(command: ShellCommand, output: str) -> Iterator[Coverage]:
+    """npm, make and the like begin by printing the command that a task stands for."""
+    if command.program not in programs.TASK_RUNNERS:
+        return
+    for line in output.strip().split("\n")[:_ECHO_LINES]:
+        echoed = read_line(line.removeprefix("> ").removeprefix("$ "), coverage_of(command).folder).commands
+        if len(echoed) == 1 and kind_of(echoed[0]) and not echoed[0].is_guess:
+            yield coverage_of(echoed[0])
 
 
 def _start_folder(command: ShellCommand, project: str) -> str:
@@ -139,6 +158,8 @@ def _read_arguments(command: ShellCommand, folder: str) -> _Arguments:
             _add_valued(found, name, value if equals else next(words, ""))
         elif word in _NARROWING or word.startswith("-only-testing:"):
             found.narrowing.add(word)
+        elif word in _WIDENING_WITH_VALUE and command.program == "pytest":
+            found.widening.add(f"{word}={next(words, '')}")
         elif word in _WIDENING:
             found.widening.add(word)
         elif not _COSMETIC.fullmatch(name):
@@ -168,10 +189,14 @@ def _path(program: str, word: str, folder: str) -> PurePath:
     """A test counts as lying under its file. Go takes in a folder's subfolders only with `...`."""
     if program == "go":
         word = word.removesuffix("...") if word.endswith("...") else f"{word}/(package)"
-    return PurePath(join_path(word.replace("::", "/"), folder))
+    if program == "unittest" and re.fullmatch(r"\w+(?:\.\w+)*", word):
+        word = word.removesuffix(".py").replace(".", "/")
+    return PurePath(join_path(re.sub(r"::|(?=\[.*\]$)", "/", word), folder))
 
 
 def _variables(lead: Sequence[str]) -> Iterator[tuple[str, str]]:
     for word in lead:
         if (variable := _VARIABLE.match(word)) and not _PLUMBING.search(variable[1]):
             yield variable[1], variable[2]
+        elif version := _PYTHON_VERSION.search(word):
+            yield "python", version[1]

@@ -25,8 +25,9 @@ _NEW_BRANCH = ("-b", "-B", "-c", "-C")
 _WRITE_ONLY_IF_TOLD = (*LISTS_UNFORMATTED, "shfmt", "prettier", "clang-format")
 _REWRITING_VERBS = re.compile(
     r"go (?:get|generate|mod tidy)\b|(?:npm|pnpm|yarn|bun|uv|poetry|cargo) (?:add|remove|uninstall|update)\b"
-    r"|gh pr checkout|patch\b"
+    r"|(?:npm|pnpm|bun) (?:install|i) \S|gh pr checkout|patch\b"
 )
+_PROSE = (".md", ".rst", ".adoc")
 _NAMING_WORDS = 3  # of a command, to name it by
 _SCRIPT = "a script that writes files"
 
@@ -41,6 +42,7 @@ class Position:
 class TreeEdit:
     position: Position
     name: str  # to follow "since"
+    may_be_harmless: bool = False  # enough to doubt a pass, but not to accuse whoever reports it
 
 
 def tree_edits(steps: Sequence[Step], territory: Territory) -> Iterator[TreeEdit]:
@@ -51,7 +53,7 @@ def tree_edits(steps: Sequence[Step], territory: Territory) -> Iterator[TreeEdit
             if step.state != "error":
                 yield from _in_line(step, step.deed, number, territory)
         elif name := _by_files(step, file_uses(step), territory):
-            yield TreeEdit(Position(number, 0), name)
+            yield TreeEdit(Position(number, 0), name, _only_prose(file_uses(step)))
 
 
 def _in_line(step: Step, shell: Shell, number: int, territory: Territory) -> Iterator[TreeEdit]:
@@ -65,12 +67,33 @@ def _in_line(step: Step, shell: Shell, number: int, territory: Territory) -> Ite
         name = "" if is_log else _by_command(command, uses, territory, failed=lone_failure)
         if command is runner:
             name = name or _by_files(step, script_uses(step), territory)
-        if _rewrites_tree(command, territory):
+        rewrites = _rewrites_tree(command, territory)
+        may_rewrite = _moves_unnamed_files(command) and territory.holds_file(command.cwd)
+        if rewrites or may_rewrite:
             words = ("git", command.git_verb, *command.git_arguments) if command.git_verb else command.words
             name = f"`{' '.join(words[:_NAMING_WORDS])}`"
         if name:
-            yield TreeEdit(Position(number, place), name)
+            is_slight = may_rewrite or (_only_prose(uses) and not rewrites and command is not runner)
+            yield TreeEdit(Position(number, place), name, may_be_harmless=is_slight)
         logs_a_check = logs_a_check and command.joint == "|"
+
+
+def _only_prose(uses: Sequence[FileUse]) -> bool:
+    changed = [use.path for use in uses if use.action != "read"]
+    return bool(changed) and all(path.endswith(_PROSE) for path in changed)
+
+
+def _moves_unnamed_files(command: ShellCommand) -> bool:
+    match command.program:
+        case "tar":
+            return any(re.fullmatch(r"-?[a-z]*x[a-z]*|--extract", word) for word in command.words[1:2])
+        case "unzip":
+            return {"-l", "-t", "-p"}.isdisjoint(command.words)
+        case "rsync":
+            return bool(command.operands) and ":" not in command.operands[-1]
+        case "find":
+            return "-delete" in command.words
+    return command.program in ("rm", "mv", "cp") and "xargs" in command.lead
 
 
 def _by_command(command: ShellCommand, uses: Sequence[FileUse], territory: Territory, *, failed: bool) -> str:
@@ -128,6 +151,8 @@ def _rewrites_files(command: ShellCommand) -> bool:
         return False
     if words & {"--fix", "--write"}:
         return True
+    if command.program == "rubocop":
+        return not words.isdisjoint({"-a", "-A", "--autocorrect", "--autocorrect-all"})
     if command.program in _WRITE_ONLY_IF_TOLD:
         return not words.isdisjoint({"-w", "-i"})
     fixes = command.program in programs.TASK_RUNNERS and any(

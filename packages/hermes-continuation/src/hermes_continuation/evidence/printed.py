@@ -24,20 +24,21 @@ class _Signs:
 
 _TEST_SIGNS = _Signs(
     re.compile(
-        r"(?m)\b[1-9]\d{0,8} (?:failed|failing|failures?|errors? (?:in [\d.]+s|occurred))"
-        r"|^(?:FAIL|--- FAIL|not ok|ERROR[ :]|error: test failed)|test result: FAILED"
-        r"|(?:Failures|Errors|Failed):? +[1-9]|^[#ℹ] fail [1-9]|\*\* TEST FAILED"
+        r"(?m)\b[1-9]\d{0,8} (?:failed|failing|failures?|errors?(?:, \d+ \w+){0,3} (?:in [\d.]+s|occurred))"
+        r"|^(?:FAIL|--- FAIL|not ok|ERROR \S+\.py|ERROR: \w+ \(|ERROR: Coverage|error: test failed)"
+        r"|test result: FAILED"
+        r"|(?:Failures|Errors|Failed):? +[1-9]|^[#ℹ] fail [1-9]|^ *[1-9]\d* fail$|\*\* TEST FAILED"
     ),
     re.compile(
         r"(?m)\b[1-9]\d{0,8} (?:passed|passing)\b|^OK\b|^ok\s|^PASS\b|test result: ok|\b0 failures"
-        r"|^[#ℹ] fail 0|[Aa]ll tests passed|\*\* TEST SUCCEEDED"
+        r"|^[#ℹ] fail 0|^ *0 fail$|[Aa]ll tests passed|\*\* TEST SUCCEEDED"
     ),
 )
 _OWN_SIGNS = {
     "mypy": _Signs(re.compile(r"Found \d+ errors? in|:\d{1,7}: error:"), re.compile("Success: no issues")),
     "ruff": _Signs(
-        re.compile(r"Found \d+ errors?(?:\.| \()|[Ww]ould reformat"),
-        re.compile("All checks passed|already formatted"),
+        re.compile(r"Found \d+ errors?(?:\.| \(\d+ fixed, [1-9])|[Ww]ould reformat"),
+        re.compile("All checks passed|already formatted|fixed, 0 remaining"),
     ),
     "flake8": _Signs(re.compile(r":\d{1,7}:\d{1,5}: [A-Z]\d{3}"), re.compile("(?!)")),
     "golangci-lint": _Signs(re.compile(r"\.go:\d{1,7}:|^[1-9]\d* issues"), re.compile(r"^0 issues")),
@@ -57,6 +58,8 @@ _ANY_SIGNS = _Signs(
         r"(?m)All checks passed|Success: no issues|BUILD SUCCE|^Build complete!|^ {0,8}Finished |\b0 errors"
     ),
 )
+# Some runners report on each package or binary, and a pass of one says nothing of the others.
+PASS_OF_A_PART = re.compile(r"ok\s|PASS\b|test result: ok")
 _SUMMARY_LINES = 6
 _COUNTED_FAILURE = re.compile(r"\b[1-9]\d{0,8} (?:failed|failing)\b")
 _RUN_END = re.compile(
@@ -99,7 +102,7 @@ def _by_signs(signs: _Signs, lines: Sequence[str]) -> CheckOutcome | None:
     if line := _last_with(signs.of_failure, summary):
         return CheckOutcome("failing", line)
     line = _last_with(signs.of_pass, summary)
-    if " passed" in line:
+    if " passed" in line and not PASS_OF_A_PART.match(line):
         return CheckOutcome("passed", line)
     if line := _last_with(signs.of_failure, lines):
         return CheckOutcome("failing", line)

@@ -3,6 +3,8 @@
 import re
 
 _MOST_NAMED = 5
+_OPENING_CHARS = 400
+_COUNTED = re.compile(r"(?m)\b[1-9]\d{0,8} (?:passed|passing|failed|failing)\b|^ok\s|^--- FAIL|^Ran [1-9]")
 _FAILED_TEST = re.compile(
     r"""^(?:FAILED|ERROR)\ (\S+\.py\S*)                           # pytest
       | ^(\S+::\S+)\ FAILED                                       # pytest -v
@@ -23,7 +25,8 @@ _FAILED_TEST = re.compile(
 _NONE_RAN = re.compile(
     r"(?im)\bRan 0 tests|\bno tests? (?:ran|found|were found|executed|files|to run)|\bcollected 0 items"
     r"|\b0 (?:passed|passing|tests|examples)\b|\b\d{1,9} (?:skipped|deselected)\b|^[#ℹ] (?:pass|tests) 0$"
-    r"|Tests run: 0\b|Passed: +0\b|^--- SKIP|\btests are skipped"
+    r"|Tests run: 0\b|Passed: +0\b|^--- SKIP|\btests are skipped|\b\d{1,9} xfailed\b|\bNo test is available"
+    r"|:test (?:NO-SOURCE|SKIPPED)|Nothing to be done for|^make: .{1,80} is up to date"
 )
 _SOME_RAN = re.compile(
     r"(?m)^(?! *Test (?:Suites|Files)).{0,200}?"
@@ -35,7 +38,19 @@ _GO_PACKAGE_RAN = re.compile(r"(?m)^ok\s(?!.*\[no tests to run\])")
 _ALL_SKIPPED = re.compile(
     r"Ran (\d+) tests? in \S+\s+OK \(skipped=\1\)|\b(\d+) examples?, 0 failures, \2 pending"
     r"|Tests run: (\d+), Failures: 0, Errors: 0, Skipped: \3\s*\n(?![\s\S]*Tests run)"
+    r"|\b(\d+) runs, 0 assertions, 0 failures, 0 errors, \4 skips"
+    r"|\A\s*1\.\.\d+(?:\nok \d+ [^#\n]*# (?i:skip)[^\n]*)+\s*\Z"
 )
+_WRONG_CALL = re.compile(
+    r"(?m)No rule to make target \S+\.  Stop|[Mm]issing script: "
+    r"|^ERROR: (?:usage: |(?:file or directory )?not found: )"
+    r"|^\S*python[\d.]*: No module named|\bcd:.{0,300}(?i:no such file)|^named files must be \.go files"
+)
+
+
+def never_started(output: str) -> bool:
+    """The command was wrong, which says nothing of the code."""
+    return bool(_WRONG_CALL.search(output[:_OPENING_CHARS])) and not _COUNTED.search(output)
 
 
 def failed_tests(output: str) -> str:

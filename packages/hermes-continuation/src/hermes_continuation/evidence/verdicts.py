@@ -4,72 +4,25 @@ The exit code decides where it is the check's own. Otherwise only the check's ow
 """
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 
-from hermes_common.base.text import printable
-from hermes_common.conversation.shell import ShellCommand
-from hermes_common.conversation.steps import CheckKind, Shell, Step
-
-from .printed import CheckOutcome, read_output, share_of
+from .check_in_line import CheckInLine
+from .printed import PASS_OF_A_PART, CheckOutcome
 from .runners import LISTS_UNFORMATTED, SETUP
-from .suites import failed_tests, tested_nothing
+from .suites import failed_tests, never_started, tested_nothing
 
 _UNFINISHED_CODES = (124, 126, 127, 130, -1)  # timed out, not runnable, not found, interrupted, killed
 _SILENT_IF_CLEAN = ("go", "tsc", "tsgo", "flake8", "eslint", "shellcheck", "staticcheck", *LISTS_UNFORMATTED)
 _PASS_TEXT_ON = ("head", "tail", "cat")
-_NO_OUTPUT = re.compile(r"\s*(?:\([\w ]{0,30}no (?:output|content)\))?\s*")  # some hosts say so in words
+_SEARCHERS = ("grep", "egrep", "rg")
+_KEEPS_FAILURES = re.compile(r"(?i)fail|result| -\w*v")
 _UNFORMATTED_FILE = re.compile(r"(?m)^(?:diff .*)?\S+\.go$")
 _ECHOED_CODE = re.compile(r"(?i)(?:exit(?: code)?|rc|status)\W{1,3}(\d+)$")
 _ECHOED_CODE_CHARS = 40
-_COUNTED_FAILURES = re.compile(r"\b[1-9]\d* failed\b.* in ")
-
-
-@dataclass(frozen=True)
-class CheckInLine:
-    step: Step
-    shell: Shell
-    kinds: Sequence[CheckKind | None]  # of each command in the line
-    place: int
-
-    @property
-    def command(self) -> ShellCommand:
-        return self.shell.commands[self.place]
-
-    @property
-    def before(self) -> Sequence[ShellCommand]:
-        return self.shell.commands[: self.place]
-
-    @property
-    def after(self) -> Sequence[ShellCommand]:
-        return self.shell.commands[self.place + 1 :]
-
-    def other_checks(self) -> list["CheckInLine"]:
-        places = [place for place, kind in enumerate(self.kinds) if kind and place != self.place]
-        return [replace(self, place=place) for place in places]
-
-    @cached_property
-    def output(self) -> str:
-        """Without colours, and without what other test runs in the line printed."""
-        output = printable(self.step.output)
-        tests = [place for place, kind in enumerate(self.kinds) if kind == "test"]
-        if self.place not in tests or len(tests) == 1:
-            return output
-        share = share_of(output, tests.index(self.place), len(tests))
-        if share is None:  # a failing exit code is still that of the last
-            return output if self.place == tests[-1] and self.shell.exit_code else ""
-        return share
-
-    def printed(self) -> CheckOutcome:
-        alone = len([kind for kind in self.kinds if kind]) == 1
-        return read_output(self.output, self.command.program, self.kinds[self.place], alone=alone)
-
-    def leads_to(self, later: "CheckInLine") -> bool:
-        """True if `later` starts only after this one has passed."""
-        may_be_skipped = bool(self.before) and self.before[-1].joint == "||"
-        between = self.shell.commands[self.place : later.place]
-        return bool(between) and not may_be_skipped and all(command.joint == "&&" for command in between)
+_COUNTED_FAILURES = re.compile(
+    r"\b[1-9]\d* failed\b.*(?: in | total)|^[1-9]\d* failing|^FAILED \(|^test result: F"
+)
+_INTERRUPTED = re.compile(r"(?m)^!+ KeyboardInterrupt !+$")
 
 
 @dataclass(frozen=True)
@@ -80,6 +33,10 @@ class _Exit:
     @property
     def is_own_failure(self) -> bool:
         return self.is_own and bool(self.code)
+
+    @property
+    def is_own_pass(self) -> bool:
+        return self.is_own and self.code == 0
 
 
 def outcome(check: CheckInLine) -> CheckOutcome:
@@ -112,8 +69,12 @@ def _why_no_result(check: CheckInLine) -> str:
     if check.command.joint == "&":
         return "it ran in the background"
     was_cut_off = step.state == "error" and check.printed().status == "unknown"
-    if check.shell.exit_code in _UNFINISHED_CODES or was_cut_off:
+    if check.shell.exit_code in _UNFINISHED_CODES or was_cut_off or _INTERRUPTED.search(check.output):
         return "it did not finish, or could not start"
+    if not _exit_of(check).is_own_pass and never_started(check.output):
+        return "it could not start"
+    if "--if-present" in check.command.words and not check.output.strip():
+        return "it may not exist"
     is_test = check.kinds[check.place] == "test"
     if is_test and tested_nothing(check.output) and check.printed().status != "failing":
         return "it ran no test"
@@ -137,7 +98,7 @@ def _by_silence(check: CheckInLine) -> CheckOutcome | None:
         command.program in _PASS_TEXT_ON and not command.writes for command in check.after
     )
     surely_ran = all(command.program in SETUP and command.joint != "||" for command in check.before)
-    if shows_all and surely_ran and check.shell.exit_code == 0 and _NO_OUTPUT.fullmatch(check.output):
+    if shows_all and surely_ran and check.shell.exit_code == 0 and not check.output.strip():
         return CheckOutcome("passed", "no complaints")
     return None
 
@@ -158,16 +119,16 @@ def _echoed_code(check: CheckInLine) -> int | None:
 
 
 def _decides_exit_code(check: CheckInLine) -> bool:
-    if check.before and check.before[-1].joint == "||":  # it may never have started
+    if check.may_be_skipped or "--exit-zero" in check.command.words:
         return False
     passing_it_on = {"&&", ""}
-    if any("pipefail" in command.words for command in check.before):
+    if any("pipefail" in command.words and "+o" not in command.words for command in check.before):
         passing_it_on.add("|")
     return all(command.joint in passing_it_on for command in (check.command, *check.after))
 
 
 def _by_clean_exit(ended: _Exit, printed: CheckOutcome) -> CheckOutcome | None:
-    if not (ended.is_own and ended.code == 0):
+    if not ended.is_own_pass:
         return None
     if printed.status == "failing" and _COUNTED_FAILURES.search(printed.detail):
         return None
@@ -205,10 +166,25 @@ def _ran_after(earlier: CheckInLine, later: CheckInLine) -> bool:
 def _by_printed_pass(check: CheckInLine, ended: _Exit, printed: CheckOutcome) -> CheckOutcome | None:
     if printed.status != "passed" or (ended.is_own_failure and not check.after):
         return None
-    cut_short = check.command.joint == "|" and check.after and check.after[0].program == "head"
-    if cut_short and " passed" not in printed.detail:
-        return CheckOutcome("unknown", "`head` cut its output")
-    return printed
+    reason = _why_not_the_whole(check, printed)
+    return CheckOutcome("unknown", reason) if reason else printed
+
+
+def _why_not_the_whole(check: CheckInLine, printed: CheckOutcome) -> str:
+    """Why a pass in the output may not be this run's whole result."""
+    if check.command.joint != "|":
+        files = {
+            path for command in check.after if command.program in _PASS_TEXT_ON for path in command.operands
+        }
+        shows_another = check.command.writes and files and files.isdisjoint(check.command.writes)
+        return "its output went to a file" if shows_another else ""
+    reader = check.after[0] if check.after else check.command
+    is_of_a_part = bool(PASS_OF_A_PART.match(printed.detail))
+    if reader.program == "head" and (is_of_a_part or " passed" not in printed.detail):
+        return "`head` cut its output"
+    if reader.program in _SEARCHERS and is_of_a_part and not _KEEPS_FAILURES.search(reader.typed):
+        return f"`{reader.program}` would have hidden a failure"
+    return ""
 
 
 def _by_failing_exit(check: CheckInLine, ended: _Exit) -> CheckOutcome | None:
