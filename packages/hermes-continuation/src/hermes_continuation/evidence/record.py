@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from hermes_common.conversation.file_uses import file_uses
@@ -11,7 +11,8 @@ from hermes_common.conversation.steps import FileAction, FileUse, Shell, Step
 
 from .actions import SideEffect, side_effects
 from .checks import CheckRun, check_runs, latest_runs
-from .edits import last_edit
+from .edits import TreeEdit, tree_edits
+from .territory import Territory
 from .todos import TodoList, todo_list
 
 # How a resume prompt begins and ends, so that one pasted into a session is known for what it is.
@@ -46,23 +47,27 @@ class SessionRecord:
     @cached_property
     def checks(self) -> list[CheckRun]:
         """The last run of each."""
-        return latest_runs(self.runs, last_edit(self.steps))
+        return latest_runs(self.runs, self.edits[-1] if self.edits else None)
+
+    @cached_property
+    def edits(self) -> list[TreeEdit]:
+        """Those that can bear on a check."""
+        folders = {self.conversation.session.cwd, *(run.command.cwd for run in self.runs)}
+        return list(tree_edits(self.steps, Territory(frozenset(folders))))
 
     @cached_property
     def side_effects(self) -> list[SideEffect]:
-        return list(side_effects(self.steps))
+        effects = side_effects(self.steps)
+        return [effect for effect in effects if TOOL_PREFIX not in self.steps[effect.step].tool]
 
     @cached_property
     def todos(self) -> TodoList:
-        return todo_list(self.steps)
+        return todo_list(step for step in self.steps if not step.subagent)
 
     @cached_property
     def words(self) -> list[Message]:
         """The person's own."""
-        said = (
-            replace(message, text=own_words(message.text)) for message in self.conversation.said("person")
-        )
-        return [message for message in said if message.text]
+        return [message for message in self.conversation.said("person") if message.text]
 
     @cached_property
     def changed_files(self) -> dict[str, FileAction]:
@@ -91,19 +96,13 @@ class SessionRecord:
     @property
     def packets_named(self) -> list[str]:
         """The ids of packets that were pasted in, or read with `resume`."""
-        texts = [message.text for message in self.conversation.said("person")]
+        texts = [message.quoted for message in self.conversation.messages]
         texts += [step.output for step in self.steps if _resumes(step)]
         return [packet_id for text in texts for packet_id in _PACKET_ID.findall(text)]
 
     @cached_property
     def _uses_by_step(self) -> list[list[FileUse]]:
         return [file_uses(step) for step in self.steps]
-
-
-def own_words(text: str) -> str:
-    """A message without any resume prompt that was pasted into it."""
-    before, opening, rest = text.partition(OPENING + " ")
-    return (before + rest.partition(CLOSING)[2]).strip() if opening and CLOSING in rest else text
 
 
 def _resumes(step: Step) -> bool:

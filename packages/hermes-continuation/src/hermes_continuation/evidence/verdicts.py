@@ -4,49 +4,25 @@ The exit code decides where it is the check's own. Otherwise only the check's ow
 """
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from hermes_common.conversation.shell import ShellCommand
-from hermes_common.conversation.steps import CheckKind, Shell, Step
-
-from .printed import CheckOutcome, read_output
-from .runners import SETUP
+from .check_in_line import CheckInLine
+from .printed import PASS_OF_A_PART, CheckOutcome
+from .runners import LISTS_UNFORMATTED, SETUP
+from .suites import failed_tests, never_started, tested_nothing
 
 _UNFINISHED_CODES = (124, 126, 127, 130, -1)  # timed out, not runnable, not found, interrupted, killed
-_NOTHING_RAN = re.compile(r"Ran 0 tests|no tests ran|No tests found")
-_NOTHING_RAN_CHARS = 300  # from the end of the output
+_SILENT_IF_CLEAN = ("go", "tsc", "tsgo", "flake8", "eslint", "shellcheck", "staticcheck", *LISTS_UNFORMATTED)
+_PASS_TEXT_ON = ("head", "tail", "cat")
+_SEARCHERS = ("grep", "egrep", "rg")
+_KEEPS_FAILURES = re.compile(r"(?i)fail|result| -\w*v")
+_UNFORMATTED_FILE = re.compile(r"(?m)^(?:diff .*)?\S+\.go$")
 _ECHOED_CODE = re.compile(r"(?i)(?:exit(?: code)?|rc|status)\W{1,3}(\d+)$")
 _ECHOED_CODE_CHARS = 40
-_COUNTED_FAILURES = re.compile(r"\b[1-9]\d* failed\b.* in ")
-
-
-@dataclass(frozen=True)
-class CheckInLine:
-    step: Step
-    shell: Shell
-    kinds: Sequence[CheckKind | None]  # of each command in the line
-    place: int
-
-    @property
-    def command(self) -> ShellCommand:
-        return self.shell.commands[self.place]
-
-    @property
-    def before(self) -> Sequence[ShellCommand]:
-        return self.shell.commands[: self.place]
-
-    @property
-    def after(self) -> Sequence[ShellCommand]:
-        return self.shell.commands[self.place + 1 :]
-
-    def other_checks(self) -> list["CheckInLine"]:
-        places = [place for place, kind in enumerate(self.kinds) if kind and place != self.place]
-        return [replace(self, place=place) for place in places]
-
-    def printed(self) -> CheckOutcome:
-        alone = len([kind for kind in self.kinds if kind]) == 1
-        return read_output(self.step.output, self.command.program, self.kinds[self.place], alone=alone)
+_COUNTED_FAILURES = re.compile(
+    r"\b[1-9]\d* failed\b.*(?: in | total)|^[1-9]\d* failing|^FAILED \(|^test result: F"
+)
+_INTERRUPTED = re.compile(r"(?m)^!+ KeyboardInterrupt !+$")
 
 
 @dataclass(frozen=True)
@@ -58,18 +34,26 @@ class _Exit:
     def is_own_failure(self) -> bool:
         return self.is_own and bool(self.code)
 
+    @property
+    def is_own_pass(self) -> bool:
+        return self.is_own and self.code == 0
+
 
 def outcome(check: CheckInLine) -> CheckOutcome:
     if reason := _why_no_result(check):
-        return CheckOutcome("unknown", reason)
+        return CheckOutcome("void", reason)
     ended = _exit_of(check)
     printed = check.printed()
+    if check.command.is_guess and printed.status == "unknown":
+        return CheckOutcome("unknown", "it stands behind an unknown program, and its output doesn't say")
     return (
-        _by_clean_exit(ended, printed)
+        _by_files_listed(check)
+        or _by_clean_exit(ended, printed)
         or _by_printed_failure(ended, printed)
         or _by_other_checks(check, printed)
         or _by_printed_pass(check, ended, printed)
         or _by_failing_exit(check, ended)
+        or _by_silence(check)
         or _undecided(ended)
     )
 
@@ -78,13 +62,45 @@ def _why_no_result(check: CheckInLine) -> str:
     step = check.step
     if step.state == "unanswered":
         return "it never returned"
-    if check.shell.background or check.command.joint == "&":
+    if step.state == "running":
+        return "it is still running in the background"
+    if step.state == "stopped":
+        return "it was stopped"
+    if check.command.joint == "&":
         return "it ran in the background"
-    if check.shell.exit_code in _UNFINISHED_CODES or (step.state == "error" and not step.output):
+    was_cut_off = step.state == "error" and check.printed().status == "unknown"
+    if check.shell.exit_code in _UNFINISHED_CODES or was_cut_off or _INTERRUPTED.search(check.output):
         return "it did not finish, or could not start"
-    if check.kinds[check.place] == "test" and _NOTHING_RAN.search(step.output[-_NOTHING_RAN_CHARS:]):
+    if not _exit_of(check).is_own_pass and never_started(check.output):
+        return "it could not start"
+    if "--if-present" in check.command.words and not check.output.strip():
+        return "it may not exist"
+    is_test = check.kinds[check.place] == "test"
+    if is_test and tested_nothing(check.output) and check.printed().status != "failing":
         return "it ran no test"
     return ""
+
+
+def _by_files_listed(check: CheckInLine) -> CheckOutcome | None:
+    if check.command.program not in LISTS_UNFORMATTED:
+        return None
+    if check.command.writes:
+        return CheckOutcome("unknown", "its list went to a file")
+    listed = _UNFORMATTED_FILE.search(check.output)
+    return CheckOutcome("failing", f"not formatted: {listed[0]}") if listed else None
+
+
+def _by_silence(check: CheckInLine) -> CheckOutcome | None:
+    """As in `go vet ./... | head`, where any complaint would have shown."""
+    if check.command.program not in _SILENT_IF_CLEAN or check.kinds[check.place] == "test":
+        return None
+    shows_all = not check.command.writes and all(
+        command.program in _PASS_TEXT_ON and not command.writes for command in check.after
+    )
+    surely_ran = all(command.program in SETUP and command.joint != "||" for command in check.before)
+    if shows_all and surely_ran and check.shell.exit_code == 0 and not check.output.strip():
+        return CheckOutcome("passed", "no complaints")
+    return None
 
 
 def _exit_of(check: CheckInLine) -> _Exit:
@@ -103,16 +119,16 @@ def _echoed_code(check: CheckInLine) -> int | None:
 
 
 def _decides_exit_code(check: CheckInLine) -> bool:
-    if check.before and check.before[-1].joint == "||":  # it may never have started
+    if check.may_be_skipped or "--exit-zero" in check.command.words:
         return False
     passing_it_on = {"&&", ""}
-    if any("pipefail" in command.words for command in check.before):
+    if any("pipefail" in command.words and "+o" not in command.words for command in check.before):
         passing_it_on.add("|")
     return all(command.joint in passing_it_on for command in (check.command, *check.after))
 
 
 def _by_clean_exit(ended: _Exit, printed: CheckOutcome) -> CheckOutcome | None:
-    if not (ended.is_own and ended.code == 0):
+    if not ended.is_own_pass:
         return None
     if printed.status == "failing" and _COUNTED_FAILURES.search(printed.detail):
         return None
@@ -129,23 +145,46 @@ def _by_printed_failure(ended: _Exit, printed: CheckOutcome) -> CheckOutcome | N
 
 def _by_other_checks(check: CheckInLine, printed: CheckOutcome) -> CheckOutcome | None:
     """In a chain of `&&`, a check starts only if those before it passed."""
-    if any(command.joint != "&&" for command in check.shell.commands[:-1]):
-        return None
     others = check.other_checks()
-    if any(other.place < check.place and other.printed().status == "failing" for other in others):
-        return CheckOutcome("unknown", "a check before it failed, so it did not run")
-    if any(other.place > check.place and other.printed().status != "unknown" for other in others):
+    if any(other.leads_to(check) and _stopped_the_chain(other, check) for other in others):
+        return CheckOutcome("void", "a check before it failed, so it did not run")
+    if any(check.leads_to(other) and _ran_after(check, other) for other in others):
         return CheckOutcome("passed", printed.detail or "the check after it ran")
     return None
+
+
+def _stopped_the_chain(earlier: CheckInLine, later: CheckInLine) -> bool:
+    return earlier.printed().status == "failing" and not _ran_after(earlier, later)
+
+
+def _ran_after(earlier: CheckInLine, later: CheckInLine) -> bool:
+    """The later one printed a result of its own."""
+    printed = later.printed()
+    return printed.status != "unknown" and printed != earlier.printed()
 
 
 def _by_printed_pass(check: CheckInLine, ended: _Exit, printed: CheckOutcome) -> CheckOutcome | None:
     if printed.status != "passed" or (ended.is_own_failure and not check.after):
         return None
-    cut_short = check.command.joint == "|" and check.after and check.after[0].program == "head"
-    if cut_short and " passed" not in printed.detail:
-        return CheckOutcome("unknown", "`head` cut its output")
-    return printed
+    reason = _why_not_the_whole(check, printed)
+    return CheckOutcome("unknown", reason) if reason else printed
+
+
+def _why_not_the_whole(check: CheckInLine, printed: CheckOutcome) -> str:
+    """Why a pass in the output may not be this run's whole result."""
+    if check.command.joint != "|":
+        files = {
+            path for command in check.after if command.program in _PASS_TEXT_ON for path in command.operands
+        }
+        shows_another = check.command.writes and files and files.isdisjoint(check.command.writes)
+        return "its output went to a file" if shows_another else ""
+    reader = check.after[0] if check.after else check.command
+    is_of_a_part = bool(PASS_OF_A_PART.match(printed.detail))
+    if reader.program == "head" and (is_of_a_part or " passed" not in printed.detail):
+        return "`head` cut its output"
+    if reader.program in _SEARCHERS and is_of_a_part and not _KEEPS_FAILURES.search(reader.typed):
+        return f"`{reader.program}` would have hidden a failure"
+    return ""
 
 
 def _by_failing_exit(check: CheckInLine, ended: _Exit) -> CheckOutcome | None:
@@ -156,7 +195,8 @@ def _by_failing_exit(check: CheckInLine, ended: _Exit) -> CheckOutcome | None:
     passed = {other.place for other in earlier_checks if other.printed().status == "passed"}
     unproven = [command for place, command in enumerate(check.before) if place not in passed]
     if all(command.program in SETUP for command in (*unproven, *check.after)):
-        return CheckOutcome("failing", f"exit {ended.code}")
+        names = failed_tests(check.output)
+        return CheckOutcome("failing", f"exit {ended.code} ({names})" if names else f"exit {ended.code}")
     return None
 
 
