@@ -55,6 +55,7 @@ def _is_settled(check: Check, runs: Sequence[CheckRun], project: str) -> bool:
     named = [command for command in commands if kind_of(command)]
     named = named or [command for command in commands if command.program not in SETUP][:1]
     later = {(run.status, coverage_of(run.command, project)) for run in runs}
+    later |= {(run.status, echoed) for run in runs if run.status == "passed" for echoed in run.echoed}
     return bool(named) and all(
         any(replaces(status, coverage, earlier) for status, coverage in later)
         for earlier in (coverage_of(command, project) for command in named)

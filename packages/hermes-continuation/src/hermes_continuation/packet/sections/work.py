@@ -49,8 +49,10 @@ def made_or_sent(
         MadeOrSent(kind=effect.kind, text=clean(effect.text, _SENTENCE_CHARS))
         for effect in record.side_effects
     ]
-    by_text = {item.text: item for item in (*inherited, *own)}
-    return tuple(by_text.values())[-_MOST_ITEMS:]
+    latest_first = dict.fromkeys(
+        reversed([*inherited, *own])
+    )  # a repeated push stands where it last happened
+    return tuple(reversed(latest_first))[-_MOST_ITEMS:]
 
 
 def consulted(record: SessionRecord, clean: Cleaner) -> Consulted:
