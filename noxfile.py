@@ -113,5 +113,5 @@ def soak(session: nox.Session) -> None:
 
 @nox.session(python=False)
 def quality(session: nox.Session) -> None:
-    """Score titles and packets on a data folder: nox -s quality -- DIR [--endpoint URL --model NAME]."""
+    """Score titles, packets and briefs on a data folder: nox -s quality -- DIR [--help for more]."""
     python(session, "-m", "tests.benchmarks.quality", *session.posargs)

@@ -3,36 +3,56 @@
 import argparse
 import os
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from hermes_common.base.text import table
 
-from . import quality_model, quality_packets, quality_secrets, quality_titles
+from . import quality_briefs, quality_chains, quality_model, quality_packets, quality_secrets, quality_titles
 from .quality_data import scratch
 
-PARTS = {
-    "titles": quality_titles.figures,
-    "packets": quality_packets.figures,
-    "secrets": quality_secrets.figures,
-}
+REPOSITORY = Path(__file__).resolve().parents[2]
+LIVE_PARTS = ("model-titles", "model-briefs")
+
+
+def parts(replies=None):
+    return {
+        "titles": quality_titles.figures,
+        "packets": quality_packets.figures,
+        "briefs": partial(quality_briefs.figures, replies=replies),
+        "chains": partial(quality_chains.figures, replies=replies),
+        "secrets": quality_secrets.figures,
+    }
 
 
 def arguments():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", metavar="DIR", type=Path, help="titles.jsonl, sessions/ and the scorers")
-    parser.add_argument("--only", choices=[*PARTS, "model"], action="append")
+    parser.add_argument(
+        "folder", metavar="DIR", type=Path, help="titles.jsonl, sessions/, real/ and the scorers"
+    )
+    parser.add_argument("--only", choices=[*parts(), *LIVE_PARTS], action="append", help="may be repeated")
+    parser.add_argument(
+        "--replies",
+        metavar="FOLDER",
+        type=lambda text: Path(text).resolve(),
+        help="holds each NAME-DIGEST.reply.txt, and gets a NAME-DIGEST.prompt.txt for each that is missing",
+    )
     parser.add_argument(
         "--endpoint", metavar="URL", help="OpenAI-compatible, up to /v1; its key is read from QUALITY_API_KEY"
     )
     parser.add_argument("--model", metavar="NAME")
     parser.add_argument("--seed", type=int, default=1, help="for the long chats and the secrets")
     parser.add_argument(
-        "--details", action="store_true", help="print what was lost, and every model title and raw reply"
+        "--details",
+        action="store_true",
+        help="print what was lost or dropped, and every model title and raw reply",
     )
     args = parser.parse_args()
-    if bool(args.endpoint) != bool(args.model) or ("model" in (args.only or ()) and not args.model):
-        parser.error("comparing model titles takes both --endpoint and --model")
-    for name in ("titles.jsonl", "score_titles.py", "secret_cases.py", "sessions"):
+    if bool(args.endpoint) != bool(args.model) or (set(LIVE_PARTS) & set(args.only or ()) and not args.model):
+        parser.error("asking a real model takes both --endpoint and --model")
+    if args.replies and args.replies.is_relative_to(REPOSITORY):
+        parser.error("prompts and replies quote the data, so give --replies a folder outside the repository")
+    for name in ("titles.jsonl", "score_titles.py", "secret_cases.py", "sessions", "real/score.py"):
         if not (args.folder / name).exists():
             parser.error(f"{args.folder} has no {name}")
     return args
@@ -40,17 +60,22 @@ def arguments():
 
 def main():
     args = arguments()
-    data, wanted = args.folder.resolve(), args.only or [*PARTS, "model"]
+    data, wanted = args.folder.resolve(), args.only or [*parts(), *LIVE_PARTS]
+    endpoint = quality_model.Endpoint(args.endpoint, args.model, os.environ.get("QUALITY_API_KEY"))
+    if args.replies:
+        args.replies.mkdir(parents=True, exist_ok=True)
     rows, details = [], []
     with tempfile.TemporaryDirectory(prefix="quality-") as temporary:
         folder = Path(temporary).resolve()
         with scratch(folder / "cli"):
-            for name, figures in PARTS.items():
+            for name, figures in parts(args.replies).items():
                 rows += figures(data, args.seed, details) if name in wanted else ()
         if rows:
             print(table([("What", "Ours", "Baseline", "Target", "", "The baseline is"), *rows]), flush=True)
-        if args.model and "model" in wanted:
-            endpoint = quality_model.Endpoint(args.endpoint, args.model, os.environ.get("QUALITY_API_KEY"))
+        if args.model and "model-briefs" in wanted:
+            for line in quality_briefs.live_report(data, endpoint, details):
+                print(line, flush=True)
+        if args.model and "model-titles" in wanted:
             print("\n" + quality_model.compare(data, folder / "model", endpoint, details))
     if args.details:
         print("", *details, sep="\n")

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import runpy
+import statistics
 from types import SimpleNamespace
 from unittest import mock
 
@@ -62,4 +63,23 @@ def figure(what, ours, baseline="", target="", met=None, baseline_is=""):
 
 
 def share(outcomes):
-    return f"{sum(outcomes)}/{len(outcomes)} ({sum(outcomes) / len(outcomes):.1%})"
+    return ratio(sum(outcomes), len(outcomes))
+
+
+def ratio(part, whole):
+    return f"{part}/{whole} ({part / whole:.1%})" if whole else "0/0"
+
+
+def at_least(what, part, whole, target):
+    return figure(
+        what, ratio(part, whole), target=f">= {target:.0%}", met=part / whole >= target if whole else None
+    )
+
+
+def none_of(what, count):
+    return figure(what, str(count), target="none", met=not count)
+
+
+def spread(numbers):
+    ordered = sorted(numbers)
+    return f"{ordered[0]:,} to {ordered[-1]:,}, median {statistics.median_low(ordered):,}"

@@ -17,6 +17,7 @@ from .quality_titles import by_id, first, greeted
 CONVERSATIONS, MESSAGES, MESSAGE_CHARS = 20, 6, 300
 SOURCES = ("ikat", "cast")  # people asking an assistant; the other English rows are meetings
 TIMEOUT = 300
+PASSED_ON = ("messages", "temperature", "max_tokens", "response_format")
 # Hermes titles from the first exchange, and never looks again once it has a title.
 BUILT_IN = """
 import json, sys
@@ -32,13 +33,13 @@ class Endpoint:
     model: str
     key: str | None = field(repr=False)
 
-    def complete(self, request):
-        body = {name: request[name] for name in ("messages", "temperature", "max_tokens") if name in request}
+    def complete(self, request, timeout=TIMEOUT):
+        body = {name: request[name] for name in PASSED_ON if name in request}
         headers = {"Content-Type": "application/json"}
         headers |= {"Authorization": f"Bearer {self.key}"} if self.key else {}
         url, sent = self.url.rstrip("/") + "/chat/completions", json.dumps(body | {"model": self.model})
         call = urllib.request.Request(url, sent.encode(), headers)
-        with urllib.request.urlopen(call, timeout=TIMEOUT) as response:
+        with urllib.request.urlopen(call, timeout=timeout) as response:
             return json.load(response)["choices"][0]["message"].get("content") or ""
 
 
