@@ -255,7 +255,7 @@ def test_review(db, terminal, home, project):
     assert (week["entries"], week["damaged_lines"], week["thresholds"]) == (49, 2, [])
     assert (week["notices"], week["followed_by_handoff"], week["false_alarm_share"]) == (2, 1, 0.5)
     page = terminal.run(PLUGIN, "review").out
-    assert "advise  ############  50" in page and "In cooldown: 96%" in page
+    assert "worth making  ############  50" in page and "In cooldown: 96%" in page
     assert (
         "hermes config set plugins.entries.hermes-continuation.settings.auto_watch.tool_calls_threshold 35"
         in page

@@ -29,6 +29,8 @@ class AwayPhrases:
 @dataclass(frozen=True)
 class CreatePhrases:
     automatic: str
+    by_hand: str
+    in_project: str
     manual: str
     no_summary: str
     not_listed: str
@@ -51,6 +53,33 @@ class DriftPhrases:
 
 
 @dataclass(frozen=True)
+class GlancePhrases:
+    blocked: str
+    boundary: str
+    checks: str
+    correct: str
+    correct_possible: str
+    failing: str
+    focus: str
+    for_you: str
+    goal: str
+    goal_in_doubt: str
+    latest_request: str
+    latest_work: str
+    maybe_settled: str
+    more: str
+    no_rules: str
+    nothing: str
+    open: str
+    passed: str
+    rules: str
+    separator: str
+    stated: str
+    unread: str
+    unverified: str
+
+
+@dataclass(frozen=True)
 class LabelPhrases:
     failing_gates: str
     folder: str
@@ -62,10 +91,15 @@ class LabelPhrases:
 
 @dataclass(frozen=True)
 class ListingPhrases:
+    assigned: str
+    auto_resume_off: str
+    edited: str
     empty: str
+    expired: str
+    file_only: str
     heading: str
     received: str
-    stored: str
+    replaced: str
     waiting: str
 
 
@@ -102,6 +136,30 @@ class ReviewPhrases:
     too_few: str
     tool_calls: str
     triggers: str
+
+
+@dataclass(frozen=True)
+class RulesPhrases:
+    added: str
+    dropped: str
+    elsewhere: str
+    ended: str
+    ended_by_drop: str
+    ended_by_words: str
+    from_command: str
+    from_message: str
+    from_message_in_doubt: str
+    from_wording: str
+    how: str
+    in_force: str
+    none_in_force: str
+    not_read: str
+    of_packet: str
+    of_session: str
+    packet_changed: str
+    possible: str
+    source: str
+    undated: str
 
 
 @dataclass(frozen=True)
@@ -142,12 +200,15 @@ class Phrases:
     away: AwayPhrases
     create: CreatePhrases
     drift: DriftPhrases
+    glance: GlancePhrases
     origin: OriginPhrases
     label: LabelPhrases
+    level_name: LevelPhrases
     listing: ListingPhrases
     mute: MutePhrases
     notice: NoticePhrases
     review: ReviewPhrases
+    rules: RulesPhrases
     schedule: SchedulePhrases
     signal: SignalPhrases
     summary: LevelPhrases

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ..profile.settings import S
 from .command import Plugin
 from .options import JSON, Option
+from .prose import Word, flags_first
 
 # A quote counts only where a value starts, and a backslash never does.
 _WORD = re.compile(r"""([\w-]+=)?(?:"([^"]*)"|'([^']*)'|“([^”]*)”)(?!\S)|\S+""")
@@ -15,10 +16,22 @@ def split(text: str) -> list[str]:
     return [_value(match) for match in _WORD.finditer(text)]
 
 
+def typed_words(text: str) -> list[Word]:
+    words = []
+    end = 0
+    for match in _WORD.finditer(text):
+        value = _value(match)
+        words.append(Word(value, match[0], gap=text[end : match.start()], is_quoted=value != match[0]))
+        end = match.end()
+    return words
+
+
 def read_words(plugin: Plugin[S], text: str) -> list[str]:
     """As `split`, but a command's free text is taken exactly as typed."""
     words = split(text)
     command = plugin.command(words[0].lower()) if words else None
+    if command and any(option.is_prose for option in command.options):
+        return [words[0], *flags_first(command.options, typed_words(text)[1:])]
     if command and any(option.kind == "words" for option in command.options):
         return _with_free_text(command.options, text)
     return words

@@ -12,6 +12,7 @@ from . import help
 from .command import Command, Invocation, Place, Plugin, Result
 from .options import JSON
 from .parsing import parse, split_name
+from .prose import flags_first, shell_words, takes_prose
 
 _HELP = ("help", "--help", "-h")
 
@@ -39,10 +40,13 @@ class Dispatcher(Generic[S]):
         if name in _HELP:
             return self._help(self.plugin.command(rest[0]) if rest else None)
         command = self._named(name)
+        program = f"{self.place.prefix} {command.name}"
+        if takes_prose(command.options):
+            rest = flags_first(command.options, shell_words(rest), program)
         flags = rest[: rest.index("--")] if "--" in rest else rest
         if "--help" in flags or "-h" in flags:
             return self._help(command)
-        parsed = parse(command.options, rest, f"{self.place.prefix} {command.name}")
+        parsed = parse(command.options, rest, program)
         return Answer(self.run(command, parsed.values, wants_json=parsed.wants_json), parsed.wants_json)
 
     def run(self, command: Command[S], values: JsonObject, *, wants_json: bool = False) -> Result:

@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 
 from ..base.errors import UserError
 from ..base.records import field_types
-from ..base.values import boolean, whole_number
+from ..base.typed_values import boolean, whole_number
 
 T = TypeVar("T")
 
@@ -34,6 +34,8 @@ class Option:
     value: str = "TEXT"  # what help calls its value
     positional: bool = False
     terminal_only: bool = False  # refused on a messaging platform
+    is_prose: bool = False  # a person's own sentence, which must arrive whole
+    has_spaces: bool = False  # a name or path that may have some, and that a chat takes with no quotes
     tool_name: str = ""  # its name in a tool's schema; with none, the agent isn't offered it
 
     @property
@@ -69,11 +71,24 @@ JSON = Option(key="json", help="Print JSON.", kind="switch", default=False)
 
 
 def option(
-    default: T, help: str, *, value: str = "TEXT", terminal_only: bool = False, tool_name: str = ""
+    default: T,
+    help: str,
+    *,
+    value: str = "TEXT",
+    terminal_only: bool = False,
+    has_spaces: bool = False,
+    tool_name: str = "",
 ) -> T:
     """A `--flag`."""
-    declared = Option(help=help, value=value, terminal_only=terminal_only, tool_name=tool_name)
+    declared = Option(
+        help=help, value=value, terminal_only=terminal_only, has_spaces=has_spaces, tool_name=tool_name
+    )
     return field(default=default, metadata={"option": declared})
+
+
+def prose_option(default: T, help: str, *, tool_name: str = "") -> T:
+    """A `--flag` whose value is a sentence. In a chat it needs no quotes."""
+    return field(default=default, metadata={"option": Option(help=help, is_prose=True, tool_name=tool_name)})
 
 
 def argument(default: T, help: str, *, value: str) -> T:
@@ -84,6 +99,12 @@ def argument(default: T, help: str, *, value: str) -> T:
 def free_text(help: str, *, value: str, tool_name: str = "") -> str:
     """The rest of the line, which needs no quotes."""
     declared = Option(help=help, kind="words", value=value, positional=True, tool_name=tool_name)
+    return field(default="", metadata={"option": declared})
+
+
+def prose(help: str, *, value: str) -> str:
+    """Free text that is a person's own sentence. It may speak of flags, and ours may follow it."""
+    declared = Option(help=help, kind="words", value=value, positional=True, is_prose=True)
     return field(default="", metadata={"option": declared})
 
 

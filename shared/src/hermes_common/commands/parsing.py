@@ -7,8 +7,9 @@ from typing import NoReturn
 
 from ..base.errors import UserError
 from ..base.records import JsonObject
-from ..base.values import whole_number
+from ..base.typed_values import whole_number
 from .options import JSON, Option
+from .prose import QUOTING_ADVICE
 
 _UNRECOGNIZED = "unrecognized arguments: "
 
@@ -22,7 +23,7 @@ class Parsed:
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         if message.startswith(_UNRECOGNIZED) and not message.startswith(_UNRECOGNIZED + "-"):
-            message += ". Put a value with spaces in quotes, after its flag"
+            message += f". {QUOTING_ADVICE}"
         raise UserError(f"{message}. See `{self.prog} --help`.")
 
 

@@ -15,7 +15,7 @@ from ..packet.drift import Drift
 from ..packet.markdown import KEYS_NOT_SHOWN, to_markdown
 from ..settings import Settings
 from ..storage.packet_files import FOLDER, json_path, packets_in, read_packet, time_in_name
-from ..storage.packet_index import DeliveryState, PacketIndex
+from ..storage.packet_index import DeliveryState, PacketIndex, Standing
 from ..storage.project_files import read_drift
 from .chain import for_delivery
 from .projects import project_root, require_folder
@@ -49,6 +49,9 @@ class ListedPacket:
     state: DeliveryState
     goal: str
     json_path: Path
+    standing: Standing
+    received_by: str | None  # a session's id
+    project: str | None
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,8 @@ def show_packet(
 
 def list_packets(profile: Profile[Settings], caller: Caller, search: PacketSearch, count: int) -> PacketList:
     indexed = {row.id: row for row in PacketIndex(profile.store).visible(caller)}
+    now = time.time()
+    auto_resume = profile.settings.auto_resume
     packets = []
     problems = []
     for path in _newest_first(profile, caller, search)[:count]:
@@ -97,12 +102,21 @@ def list_packets(profile: Profile[Settings], caller: Caller, search: PacketSearc
             ListedPacket(
                 id=row.id if row else None,
                 created_at=packet.created_at,
-                state=row.delivery(time.time()) if row else "stored",
+                state=row.delivery(now) if row else "stored",
                 goal=scrub(packet.current_goal),
                 json_path=path,
+                standing=row.standing(packet, now, auto_resume=auto_resume) if row else "file_only",
+                received_by=row.received_by if row else None,
+                project=scrub(packet.repo.path or (row.project if row and not row.chat else "")) or None,
             )
         )
     return PacketList(tuple(packets), tuple(problems))
+
+
+def waiting_place(profile: Profile[Settings], packet_id: str) -> str:
+    """The folder in which a new terminal session would get the packet."""
+    row = PacketIndex(profile.store).by_id(packet_id)
+    return row.project if row else ""
 
 
 def _find(profile: Profile[Settings], caller: Caller, search: PacketSearch, name: str) -> Path:

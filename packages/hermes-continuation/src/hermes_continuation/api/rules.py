@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from hermes_common.base.clock import local
 from hermes_common.base.errors import UserError
 from hermes_common.base.excerpt import excerpt
 from hermes_common.base.redact import has_private_key
@@ -24,6 +25,7 @@ from ..packet.markdown import to_markdown
 from ..packet.model import Packet
 from ..packet.released import brought_up_to_date
 from ..settings import Settings
+from ..storage.listings import Listing, last_listing, save_listing
 from ..storage.packet_files import read_packet, rewrite_packet
 from ..storage.packet_index import IndexedPacket, PacketIndex, digest
 from ..storage.readings import save_correction
@@ -37,13 +39,22 @@ from .scope import HandoffScope
 
 @dataclass(frozen=True, kw_only=True)
 class RuleList:
-    """A rule's number is its place here, from 1. It keeps that number when it, or another, is dropped."""
+    """A rule's number is its place here, from 1."""
 
     session_id: str
     key: str  # what the conversation's findings are stored under
     rules: tuple[Finding, ...]
+    packets: tuple[IndexedPacket, ...] = ()  # the caller's, made from it, that no session has seen yet
+    of_packet: bool = False  # they are a waiting packet's, so a model has nothing to read
     unread: int = 0  # the user's messages that no model has read
     problem: str = ""  # why the model didn't read them
+
+
+@dataclass(frozen=True)
+class Correction:
+    number: int
+    rule: Finding
+    packets_changed: int
 
 
 def list_rules(
@@ -52,23 +63,8 @@ def list_rules(
     """Of the conversation at hand or, where a newer packet waits to continue one, of that packet."""
     origin = find_origin(profile, caller, scope)
     conversation = origin.conversation
-    last_at = max((message.at for message in conversation.messages), default=0) if conversation else 0
-    named = scope.session_id or scope.transcript
-    waiting = (
-        None
-        if named
-        else PacketIndex(profile.store).waiting(caller, str(project_root(scope.cwd)), time.time())
-    )
-    is_next = waiting and waiting.created_at > last_at and not (caller.session_id and last_at)
-    if waiting and is_next and not (conversation and conversation.session.id == waiting.session_id):
-        packet = _trusted_packet(waiting)
-        if packet and packet.brief:
-            return RuleList(
-                session_id=packet.session_id,
-                key=packet.brief.key,
-                rules=_ordered(packet.rules),
-                unread=packet.brief.unread,
-            )
+    if waiting := _of_waiting_packet(profile, caller, scope, conversation):
+        return waiting
     if conversation is None and caller.session_id:  # Hermes stores a session only with its first message
         conversation = Conversation(Session(caller.session_id), ())
     if conversation is None:
@@ -76,51 +72,118 @@ def list_rules(
     read = understand(
         profile, evidence_from(profile, caller, replace(origin, conversation=conversation)), model
     )
-    typed = _typed_with_packets(profile, [*conversation.lineage, conversation.session.id])
+    packets = _undelivered(profile, caller, conversation, read.key)
+    typed = [finding for row in packets for finding in carried_in(row).findings if finding.is_boundary]
     brief = compose(read.outcome.reading, read.material, typed, read.clean)
     return RuleList(
         session_id=conversation.session.id,
         key=read.key,
         rules=_ordered(brief.of_kind("rule")),
+        packets=packets,
         unread=len(brief.unread),
         problem=read.outcome.problem,
     )
 
 
-def add_rule(profile: Profile[Settings], listed: RuleList, text: str) -> Finding:
-    text = text.strip()
-    if not text:
-        raise UserError("Type the rule after `rules add`.")
+def remember_numbers(profile: Profile[Settings], caller: Caller, listed: RuleList) -> None:
+    """A later reading may add or remove rules, and `drop_rule` must still mean the one that was shown."""
+    save_listing(profile.store, caller, Listing(listed.key, listed.rules))
+
+
+def add_rule(profile: Profile[Settings], caller: Caller, listed: RuleList, text: str) -> Correction:
+    """It takes the next number, or that of a rule with the same words."""
+    rule = Finding(
+        text=_checked(text.strip()),
+        at=local(time.time(), profile.zone).isoformat(),  # so exact that one added again is a new rule
+        session_id=listed.session_id,
+        by="person",
+        status="in_force",
+    )
+    typed = [known for known in listed.rules if known.by == "person" and _stands_for(known, rule)]
+    rule = typed[0] if typed else rule
+    changed = 0 if typed else _correct(profile, listed, rule)
+    last = last_listing(profile.store, caller)
+    shown = list(last.rules if last and _is_about(last, listed) else listed.rules)
+    place = next((place for place, known in enumerate(shown) if _stands_for(known, rule)), len(shown))
+    shown[place : place + 1] = [rule]
+    save_listing(profile.store, caller, Listing(listed.key, tuple(shown)))
+    return Correction(place + 1, rule, changed)
+
+
+def drop_rule(profile: Profile[Settings], caller: Caller, listed: RuleList, number: int) -> Correction:
+    """`number` is from the caller's last listing."""
+    last = last_listing(profile.store, caller)
+    if last is None:
+        raise UserError("No rule has been given a number yet. `rules` lists them with their numbers.")
+    if not _is_about(last, listed):
+        raise UserError("The last listing was of another conversation. `rules` gives this one's numbers.")
+    if not 1 <= number <= len(last.rules):
+        raise UserError(f"There is no rule {number}. `rules` lists them with their numbers.")
+    shown = last.rules[number - 1]
+    rule = next((known for known in listed.rules if _is_same(known, shown)), shown)
+    if rule.status == "ended":
+        raise UserError(f"Rule {number} has already ended. `rules add` puts a rule back.")
+    ending = Ending(text="", at=time_text(time.time(), profile.zone), session_id=listed.session_id)
+    dropped = replace(rule, status="ended", ending=ending)
+    changed = _correct(profile, listed, dropped)
+    rules = tuple(dropped if known is shown else known for known in last.rules)
+    save_listing(profile.store, caller, replace(last, rules=rules))
+    return Correction(number, dropped, changed)
+
+
+def _checked(text: str) -> str:
     if len(text) > LONGEST_QUOTATION:
         raise UserError(
             f"A rule can have at most {LONGEST_QUOTATION} characters. Shorten it, or add it in parts."
         )
     if has_private_key(text):
         raise UserError("That holds a private key, so it was not saved. Take it out and try again.")
-    rule = Finding(
-        text=excerpt(text, LONGEST_QUOTATION),
-        at=time_text(time.time(), profile.zone),
-        session_id=listed.session_id,
-        by="person",
-        status="in_force",
+    masked = excerpt(text, LONGEST_QUOTATION).strip()
+    if not masked:
+        raise UserError("Type the rule after `rules add`.")
+    return masked
+
+
+def _is_same(one: Finding, other: Finding) -> bool:
+    same_origin = one.session_id == other.session_id and one.message_ids == other.message_ids
+    return same_origin and one.at == other.at and flat(one.text) == flat(other.text)
+
+
+def _stands_for(known: Finding, rule: Finding) -> bool:
+    return known.status != "ended" and flat(known.text) == flat(rule.text)
+
+
+def _is_about(listing: Listing, listed: RuleList) -> bool:
+    """The same conversation, or one that took over its rules."""
+    shares_a_rule = any(_is_same(shown, rule) for shown in listing.rules for rule in listed.rules)
+    return listing.key == listed.key or shares_a_rule
+
+
+def _of_waiting_packet(
+    profile: Profile[Settings], caller: Caller, scope: HandoffScope, conversation: Conversation | None
+) -> RuleList | None:
+    last_at = max((message.at for message in conversation.messages), default=0) if conversation else 0
+    stands_alone = caller.session_id and (last_at or not profile.settings.auto_resume)
+    if scope.session_id or scope.transcript or stands_alone:
+        return None
+    row = PacketIndex(profile.store).waiting(caller, str(project_root(scope.cwd)), time.time())
+    if (
+        row is None
+        or row.created_at <= last_at
+        or (conversation and conversation.session.id == row.session_id)
+    ):
+        return None
+    packet = _trusted_packet(row)
+    if packet is None or packet.brief is None:
+        return None
+    return RuleList(
+        session_id=packet.session_id,
+        key=packet.brief.key or packet.packet_id,  # one that was only typed has no conversation
+        rules=_ordered(packet.rules),
+        packets=(row,),
+        of_packet=True,
+        unread=packet.brief.unread,
     )
-    for known in listed.rules:
-        if known.by == "person" and known.in_force and flat(known.text) == flat(rule.text):
-            return known
-    _correct(profile, listed, rule)
-    return rule
-
-
-def drop_rule(profile: Profile[Settings], listed: RuleList, number: int) -> Finding:
-    if not 1 <= number <= len(listed.rules):
-        raise UserError(f"There is no rule {number}. `rules` lists them with their numbers.")
-    rule = listed.rules[number - 1]
-    if rule.status == "ended":
-        raise UserError(f"Rule {number} has already ended. `rules add` puts a rule back.")
-    ending = Ending(text="", at=time_text(time.time(), profile.zone), session_id=listed.session_id)
-    dropped = replace(rule, status="ended", ending=ending)
-    _correct(profile, listed, dropped)
-    return dropped
 
 
 def _ordered(rules: Sequence[Finding]) -> tuple[Finding, ...]:
@@ -135,19 +198,27 @@ def _trusted_packet(row: IndexedPacket) -> Packet | None:
     return brought_up_to_date(packet) if row.vouches_for(packet) else None
 
 
-def _typed_with_packets(profile: Profile[Settings], session_ids: Sequence[str]) -> list[Finding]:
-    """The boundaries that were typed with a packet of this conversation that still waits."""
-    rows = PacketIndex(profile.store).undelivered(session_ids)
-    return [finding for row in rows for finding in carried_in(row).findings if finding.is_boundary]
+def _undelivered(
+    profile: Profile[Settings], caller: Caller, conversation: Conversation, key: str
+) -> tuple[IndexedPacket, ...]:
+    """By key as well as by id, since two files may hold conversations with one id."""
+    rows = []
+    for row in PacketIndex(profile.store).undelivered([*conversation.lineage, conversation.session.id]):
+        packet = _trusted_packet(row) if row.belongs_to(caller) else None
+        if packet and packet.brief and packet.brief.key in (*conversation.lineage, key):
+            rows.append(row)
+    return tuple(rows)
 
 
-def _correct(profile: Profile[Settings], listed: RuleList, correction: Finding) -> None:
+def _correct(profile: Profile[Settings], listed: RuleList, correction: Finding) -> int:
+    """Returns how many packets it changed."""
     save_correction(profile.store, listed.key, correction)
-    index = PacketIndex(profile.store)
-    for row in index.undelivered([listed.session_id]):
-        packet = _trusted_packet(row)
-        if packet and packet.brief and packet.brief.key == listed.key:
-            _revise(index, row, corrected(packet, correction), correction)
+    changed = 0
+    for row in listed.packets:
+        if packet := _trusted_packet(row):
+            _revise(PacketIndex(profile.store), row, corrected(packet, correction), correction)
+            changed += 1
+    return changed
 
 
 def _revise(index: PacketIndex, row: IndexedPacket, packet: Packet, correction: Finding) -> None:

@@ -12,6 +12,7 @@ from .create import CREATE
 from .mute import MUTE, UNMUTE
 from .packets import LIST, RESUME, SHOW
 from .review import REVIEW
+from .rules import RULES
 from .schedule import SCHEDULE, before_uninstall
 
 
@@ -24,7 +25,21 @@ _STANDARD: tuple[Command[Settings], ...] = standard_commands()
 
 PLUGIN = Plugin(
     info=INFO,
-    commands=(CREATE, RESUME, PREPARE, DOCTOR, WATCH, LIST, SHOW, MUTE, UNMUTE, SCHEDULE, REVIEW, *_STANDARD),
+    commands=(
+        CREATE,
+        RESUME,
+        PREPARE,
+        DOCTOR,
+        WATCH,
+        RULES,
+        LIST,
+        SHOW,
+        MUTE,
+        UNMUTE,
+        SCHEDULE,
+        REVIEW,
+        *_STANDARD,
+    ),
     hooks=(
         "pre_llm_call",
         "transform_llm_output",

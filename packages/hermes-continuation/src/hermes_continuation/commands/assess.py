@@ -141,7 +141,7 @@ def _result(
     details: Sequence[str] = (),
 ) -> Result:
     lead = join_lines(
-        f"{explanation.summary} ({explanation.level})",
+        explanation.summary,
         *(f"- {reason}" for reason in explanation.reasons),
         explanation.recommendation,
     )

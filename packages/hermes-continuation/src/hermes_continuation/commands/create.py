@@ -1,33 +1,48 @@
 """`create`."""
 
+import shlex
 from dataclasses import dataclass, replace
 
 from hermes_common.base.errors import UserError
-from hermes_common.base.excerpt import opening
+from hermes_common.base.text import join_lines
 from hermes_common.commands.command import Invocation, NeedsModel, Place, Result, command
-from hermes_common.commands.options import free_text, option
+from hermes_common.commands.options import option, prose, prose_option
 
 from ..api.create import CreatedPacket, create_packet
+from ..api.packets import waiting_place
 from ..packet.inputs import StatedValues
 from ..phrases import CreatePhrases
 from ..settings import Settings
-from .options import EvidenceOptions, locale_option, optional_path, phrases_for, stripped
-from .origin import report_origin
-
-_GOAL_CHARS = 60
+from .glance import glance
+from .options import (
+    EvidenceOptions,
+    locale_option,
+    no_model_option,
+    optional_path,
+    phrases_for,
+    source_flags,
+    stripped,
+)
+from .origin import about, report_origin
 
 
 @dataclass(frozen=True, kw_only=True)
 class CreateOptions(EvidenceOptions):
     locale: str = locale_option()  # the tool has none
-    completed: tuple[str, ...] = option((), "Work that is done.", tool_name="completed")
-    blocker: tuple[str, ...] = option((), "A known blocker.", tool_name="known_issues")
-    do_not_touch: tuple[str, ...] = option((), "Something to leave alone.", tool_name="do_not_touch")
+    completed: tuple[str, ...] = prose_option((), "Work that is done.", tool_name="completed")
+    blocker: tuple[str, ...] = prose_option((), "A known blocker.", tool_name="known_issues")
+    do_not_touch: tuple[str, ...] = prose_option((), "Something to leave alone.", tool_name="do_not_touch")
     output_dir: str = option(
-        "", "Where to write. Default: .hermes/handoffs in the project.", value="DIR", tool_name="output_dir"
+        "",
+        "Where to write. Default: .hermes/handoffs in the project.",
+        value="DIR",
+        has_spaces=True,
+        tool_name="output_dir",
     )
-    no_model: bool = option(False, "Don't have the model read the conversation.")
-    focus: str = free_text("Words that steer the brief, and travel in it.", value="FOCUS")
+    no_model: bool = no_model_option()
+    focus: str = prose(
+        "Your own words, to steer the brief and travel in it. They need no quotes.", value="FOCUS"
+    )
 
     def stated(self, place: Place) -> StatedValues:
         return replace(
@@ -60,13 +75,17 @@ def create(call: Invocation[Settings], options: CreateOptions) -> Result:
     )
     packet = created.packet
     origin_warnings = report_origin(created.origin, packet.repo, place, phrases.origin)
-    session_was_guessed = packet.session and not (options.session or options.from_ or place.in_chat)
-    if session_was_guessed and not call.wants_json:
-        place.progress(
-            say.source.format(session=packet.session_id, goal=opening(packet.current_goal, _GOAL_CHARS))
-        )
-    automatic = call.profile.settings.auto_resume and not created.index_problem
-    next_step = say.automatic if automatic else say.manual
+    is_named = options.session or options.from_ or options.repo
+    flags = source_flags(packet.session_id, options.from_) if is_named else ""
+    brief = glance(packet, phrases.glance, rules_command=f"{place.prefix} rules{flags}")
+    next_step = _next_step(call, created, say)
+    if not (place.in_chat or call.wants_json):
+        conversation = created.origin.conversation
+        if conversation and not (options.session or options.from_):
+            place.progress(say.source.format(session=packet.session_id, about=about(conversation)))
+        for line in (*brief, next_step):
+            place.progress(line)
+    paths = f"markdown: {created.markdown_path}\njson: {created.json_path}"
     return Result(
         data={
             "success": True,
@@ -75,10 +94,19 @@ def create(call: Invocation[Settings], options: CreateOptions) -> Result:
             "resume_prompt": packet.resume_prompt,
             "redaction_count": packet.safety.redaction_count,
         },
-        text=f"markdown: {created.markdown_path}\njson: {created.json_path}",
+        text=join_lines(*brief) if place.in_chat else paths,
         lead=next_step if place.in_chat else "",
         warnings=[*origin_warnings, *_warnings(created, say)],
     )
+
+
+def _next_step(call: Invocation[Settings], created: CreatedPacket, say: CreatePhrases) -> str:
+    is_sent = call.profile.settings.auto_resume and not created.index_problem
+    if call.place.in_chat or not call.caller.is_owner:
+        return say.automatic if is_sent else say.manual
+    if is_sent and call.profile.enabled:
+        return say.in_project.format(project=waiting_place(call.profile, created.packet.packet_id))
+    return say.by_hand.format(command=f"{call.place.prefix} resume {shlex.quote(str(created.json_path))}")
 
 
 def _warnings(created: CreatedPacket, say: CreatePhrases) -> list[str]:
@@ -96,6 +124,7 @@ CREATE = command(
     CreateOptions,
     examples=(
         "create",
+        "create focus on the xsd, forget csv",
         "create --from claude",
         'create --goal "Ship the importer" --next "Run the migration"',
     ),

@@ -1,5 +1,6 @@
 """The options that several commands share, and reading them."""
 
+import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from hermes_common.base.errors import UserError
 from hermes_common.base.files import typed_path
 from hermes_common.commands.command import Invocation, Place
-from hermes_common.commands.options import option
+from hermes_common.commands.options import option, prose_option
 from hermes_common.languages.locale import locale_named
 
 from ..api.scope import HandoffScope
@@ -22,6 +23,24 @@ def repo_option(tool_name: str = "") -> str:
     )
 
 
+def session_option() -> str:
+    return option("", "Read this session: its id or its title.", value="SESSION", has_spaces=True)
+
+
+def from_option() -> str:
+    return option(
+        "",
+        "Read a session file of Claude Code, Codex or pi, a Hermes export, or JSON with `messages`. "
+        "The word claude, codex or pi takes that agent's newest session for this project.",
+        value="FILE",
+        terminal_only=True,
+    )
+
+
+def no_model_option() -> bool:
+    return option(False, "Don't have the model read the conversation.")
+
+
 def locale_option(tool_name: str = "") -> str:
     return option("", "en, zh-TW or zh-CN. Default: Hermes' language.", value="NAME", tool_name=tool_name)
 
@@ -29,21 +48,15 @@ def locale_option(tool_name: str = "") -> str:
 @dataclass(frozen=True, kw_only=True)
 class EvidenceOptions:
     repo: str = repo_option(tool_name="repo_path")
-    session: str = option("", "Take the evidence from this session.", value="ID")
-    from_: str = option(
-        "",
-        "Take it from a session file of Claude Code, Codex or pi, a Hermes export, or JSON with `messages`. "
-        "The word claude, codex or pi takes that agent's newest session for this project.",
-        value="FILE",
-        terminal_only=True,
-    )
+    session: str = session_option()
+    from_: str = from_option()
     no_session: bool = option(False, "Use only what is typed.")
-    goal: str | None = option(None, "The goal, in place of the session's.", tool_name="goal")
-    next: str = option("", "The next task.", tool_name="next_task")
-    in_progress: str = option("", "The work under way.", tool_name="active_task")
-    verified: tuple[str, ...] = option((), "A check that passed.", tool_name="verified")
-    failing: tuple[str, ...] = option((), "A check that fails.", tool_name="failing")
-    not_run: tuple[str, ...] = option((), "A check that has not run.", tool_name="not_run")
+    goal: str | None = prose_option(None, "The goal, in place of the session's.", tool_name="goal")
+    next: str = prose_option("", "The next task.", tool_name="next_task")
+    in_progress: str = prose_option("", "The work under way.", tool_name="active_task")
+    verified: tuple[str, ...] = prose_option((), "A check that passed.", tool_name="verified")
+    failing: tuple[str, ...] = prose_option((), "A check that fails.", tool_name="failing")
+    not_run: tuple[str, ...] = prose_option((), "A check that has not run.", tool_name="not_run")
     auto_task_state: bool = option(
         False, "Read task state from PROGRESS.md, README.md and docs/.", tool_name="auto_task_state"
     )
@@ -79,6 +92,16 @@ def stripped(items: Iterable[str]) -> tuple[str, ...]:
 
 def optional_path(text: str, place: Place) -> Path | None:
     return typed_path(text, place.cwd) if text else None
+
+
+def source_flags(session_id: str, transcript: str) -> str:
+    """What to put after a command so that it reads the same conversation."""
+    words = []
+    if transcript:
+        words += ["--from", transcript]
+    if session_id:
+        words += ["--session", session_id]
+    return f" {shlex.join(words)}" if words else ""
 
 
 def chosen_locale(name: str) -> str:

@@ -3,12 +3,18 @@
 from hermes_common.base.excerpt import opening
 from hermes_common.base.git import NO_FOLDER
 from hermes_common.commands.command import Place
+from hermes_common.conversation.messages import Conversation
 
 from ..api.origin import Origin
 from ..packet.model import RepoState
 from ..phrases import OriginPhrases
 
 _ABOUT_CHARS = 60
+
+
+def about(conversation: Conversation) -> str:
+    first_request = next((message.text for message in conversation.said("person")), "-")
+    return opening(conversation.session.title or first_request, _ABOUT_CHARS)
 
 
 def report_origin(origin: Origin, repo: RepoState, place: Place, say: OriginPhrases) -> list[str]:
@@ -18,9 +24,9 @@ def report_origin(origin: Origin, repo: RepoState, place: Place, say: OriginPhra
         warnings.append(say.no_folder.format(folder=repo.path))
     if chosen := origin.agent_session:
         session = chosen.conversation.session
-        first_request = next((message.text for message in chosen.conversation.said("person")), "-")
-        about = opening(session.title or first_request, _ABOUT_CHARS)
-        taken = say.agent.format(agent=chosen.agent.name, session=session.id, about=about, path=chosen.path)
+        taken = say.agent.format(
+            agent=chosen.agent.name, session=session.id, about=about(chosen.conversation), path=chosen.path
+        )
         if place.in_chat:  # which has no stderr
             warnings.append(taken)
         else:

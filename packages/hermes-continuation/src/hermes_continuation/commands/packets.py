@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
+from pathlib import PurePath
 
 from hermes_common.base.clock import stamp
 from hermes_common.base.excerpt import opening
@@ -13,11 +14,13 @@ from ..api.packets import ListedPacket, PacketSearch, list_packets, resume_packe
 from ..packet.drift import Drift
 from ..phrases import ListingPhrases
 from ..settings import Settings
+from ..storage.packet_index import Standing
 from ..wording import drift_sentences
 from .options import locale_option, optional_path, phrases_for, repo_option
 
 _PACKET_HELP = "Its .json or .md file, or its id. Default: the newest."
 _GOAL_CHARS = 50
+_PROJECT_CHARS = 24
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,9 +91,24 @@ def _changes(call: Invocation[Settings], drift: Drift, locale: str) -> list[str]
 
 
 def _row(packet: ListedPacket, say: ListingPhrases, zone: tzinfo | None) -> list[str]:
-    states = {"waiting": say.waiting, "received": say.received, "stored": say.stored}
+    states: dict[Standing, str] = {
+        "waiting": say.waiting,
+        "assigned": say.assigned,
+        "received": say.received,
+        "replaced": say.replaced,
+        "expired": say.expired,
+        "auto_resume_off": say.auto_resume_off,
+        "edited": say.edited,
+        "file_only": say.file_only,
+    }
     name = packet.id or packet.json_path.name
-    return [_when(packet.created_at, zone), name, states[packet.state], opening(packet.goal, _GOAL_CHARS)]
+    return [
+        _when(packet.created_at, zone),
+        name,
+        states[packet.standing].format(session=packet.received_by),
+        opening(PurePath(packet.project or "").name, _PROJECT_CHARS) or "-",
+        opening(packet.goal, _GOAL_CHARS),
+    ]
 
 
 def _when(created_at: str, zone: tzinfo | None) -> str:

@@ -10,7 +10,7 @@ from hermes_common.commands.options import option
 
 from ..advice.figures import ENOUGH, Figures, ThresholdAdvice
 from ..api.review import LogReview, review_log
-from ..phrases import ReviewPhrases
+from ..phrases import LevelPhrases, ReviewPhrases
 from ..settings import Settings
 from .options import locale_option, phrases_for
 
@@ -26,7 +26,8 @@ class ReviewOptions:
 def review(call: Invocation[Settings], options: ReviewOptions) -> Result:
     """Sum up the watch log, and suggest thresholds."""
     found = review_log(call.profile, options.days)
-    say = phrases_for(call, options.locale).review
+    phrases = phrases_for(call, options.locale)
+    say = phrases.review
     data = {
         "success": True,
         "days": found.days,
@@ -35,7 +36,7 @@ def review(call: Invocation[Settings], options: ReviewOptions) -> Result:
     }
     paragraphs = [_title(found, say)]
     if found.figures.entries:
-        paragraphs += _charts(found.figures, say)
+        paragraphs += _charts(found.figures, say, phrases.level_name)
         paragraphs += _conclusions(found.figures, say)
     return Result(data, "\n\n".join(paragraphs))
 
@@ -48,7 +49,7 @@ def _title(found: LogReview, say: ReviewPhrases) -> str:
     return title
 
 
-def _charts(figures: Figures, say: ReviewPhrases) -> Iterator[str]:
+def _charts(figures: Figures, say: ReviewPhrases, level_names: LevelPhrases) -> Iterator[str]:
     total = figures.entries
     held = round(figures.cooldown_share * total)
     averages = {
@@ -56,10 +57,16 @@ def _charts(figures: Figures, say: ReviewPhrases) -> Iterator[str]:
         say.elapsed: figures.averages.elapsed,
         say.changed_files: figures.averages.changed_files,
     }
-    yield say.levels + _bars(figures.levels, total)
+    yield say.levels + _bars(_in_words(figures.levels, level_names), total)
     yield say.triggers + _bars(figures.triggers, total)
     yield say.cooldown.format(percent=round(100 * figures.cooldown_share)) + _bars({say.held: held}, total)
     yield say.averages + _bars(averages, max(*averages.values(), _BAR))
+
+
+def _in_words(levels: Mapping[str, int], level_names: LevelPhrases) -> dict[str, int]:
+    """The log may hold a level that we don't know."""
+    names = to_json(level_names)
+    return {str(names.get(level, level)): times for level, times in levels.items()}
 
 
 def _conclusions(figures: Figures, say: ReviewPhrases) -> Iterator[str]:

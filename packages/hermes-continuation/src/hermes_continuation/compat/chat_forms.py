@@ -2,21 +2,28 @@
 
 import json
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from hermes_common.base.errors import UserError
 from hermes_common.base.records import JsonObject
 from hermes_common.base.text import join_lines
 from hermes_common.commands import chat
-from hermes_common.commands.chat_words import read_words, split
+from hermes_common.commands.chat_words import read_words, typed_words
 from hermes_common.commands.command import Command, Plugin
 from hermes_common.commands.dispatch import Answer, Dispatcher
+from hermes_common.commands.parsing import Parsed, parse
 
 from ..settings import Settings
 from .keywords import read_chat_keywords, read_tool_arguments
 
 _KEY = re.compile(r"[A-Za-z][\w-]*=")
 _GENERAL = ("", "help", "--help", "-h", "--version", "version", "--json")
+
+
+@dataclass(frozen=True)
+class _MixedForm:
+    pairs: JsonObject
+    flags: str  # as typed, with their values
 
 
 def reply(dispatcher: Dispatcher[Settings], text: str) -> str:
@@ -30,12 +37,13 @@ def reply(dispatcher: Dispatcher[Settings], text: str) -> str:
         unknown = UserError(f"{verb}. See `{dispatcher.place.prefix} help`.")
         return chat.failure("Unknown handoff subcommand", unknown, caller)
     try:
-        values = _keyword_values(dispatcher.plugin, command, text.removeprefix(verb).lstrip())
+        keywords = _read_keywords(dispatcher, command, text.removeprefix(verb).lstrip())
     except UserError as error:
         return chat.failure("Handoff command error", error, caller)
     try:
-        if command and values is not None:
-            answer = Answer(dispatcher.run(command, values))
+        if command and keywords:
+            result = dispatcher.run(command, keywords.values, wants_json=keywords.wants_json)
+            answer = Answer(result, keywords.wants_json)
         else:
             answer = dispatcher.answer(read_words(dispatcher.plugin, _with_flags(text)))
     except (UserError, OSError) as error:
@@ -57,15 +65,27 @@ def _is_keywords(text: str) -> bool:
     return text.startswith("{") or _KEY.match(text) is not None
 
 
-def _keyword_values(
-    plugin: Plugin[Settings], command: Command[Settings] | None, text: str
-) -> JsonObject | None:
-    """None if the text is in neither of 0.3's forms."""
+def _read_keywords(
+    dispatcher: Dispatcher[Settings], command: Command[Settings] | None, text: str
+) -> Parsed | None:
+    """None if the text is in neither of 0.3's forms. Flags may stand among `key=value` pairs."""
     if command is None or not _is_keywords(text):
         return None
     if text.startswith("{"):
-        return read_tool_arguments(command, _json_object(text))
-    return read_chat_keywords(plugin, command, _pairs(text))
+        return Parsed(read_tool_arguments(command, _json_object(text)), wants_json=False)
+    plugin = dispatcher.plugin
+    mixed = _told_apart(text)
+    values = dict(read_chat_keywords(plugin, command, mixed.pairs))
+    flags = read_words(plugin, command.name + mixed.flags)[1:]
+    parsed = parse(command.options, flags, f"{dispatcher.place.prefix} {command.name}")
+    for option in command.options:
+        earlier = values.get(option.key)
+        value = parsed.values[option.key]
+        if isinstance(earlier, tuple) and isinstance(value, tuple):
+            values[option.key] = earlier + value
+        elif value != option.default:
+            values[option.key] = value
+    return Parsed(values, parsed.wants_json)
 
 
 def _json_object(text: str) -> JsonObject:
@@ -75,18 +95,20 @@ def _json_object(text: str) -> JsonObject:
         raise UserError(f"That is not valid JSON ({error}). Fix it, or use key=value.") from error
 
 
-def _pairs(text: str) -> JsonObject:
-    given: dict[str, object] = {}
+def _told_apart(text: str) -> _MixedForm:
+    pairs: dict[str, str] = {}
+    flags = ""
     key = ""
-    for word in split(text):
-        if _KEY.match(word):
-            key, _, value = word.partition("=")
-            given[key] = value
-        elif re.fullmatch(r"--[a-z-]+", word):
-            given[word.removeprefix("--")] = True
+    for word in typed_words(text):
+        if _KEY.match(word.typed):
+            key, _, value = word.value.partition("=")
+            pairs[key] = value
+        elif word.flag.startswith("--") or not key:
+            key = ""
+            flags += word.gap + word.typed
         else:  # `goal=Fix Bob's build` needs no quotes
-            given[key] = f"{given[key]} {word}"
-    return given
+            pairs[key] += f" {word.value}"
+    return _MixedForm(pairs, flags)
 
 
 def _with_flags(text: str) -> str:

@@ -24,4 +24,9 @@ MIGRATIONS = (
         "CREATE TABLE corrections (key TEXT NOT NULL, finding TEXT NOT NULL)",
         "CREATE INDEX corrections_by_key ON corrections (key)",
     ),
+    (
+        # What `rules` last showed to each person in each chat, as JSON.
+        """CREATE TABLE listings (
+            person TEXT NOT NULL, chat TEXT NOT NULL, listing TEXT NOT NULL, PRIMARY KEY (person, chat))""",
+    ),
 )

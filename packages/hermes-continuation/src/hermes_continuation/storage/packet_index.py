@@ -20,6 +20,10 @@ _WAITING_THERE = "state = 'waiting' AND person = ? AND chat = ? AND (chat != '' 
 _WAITING_FROM = "state = 'waiting' AND person = ? AND chat = ? AND session_id = ?"
 
 DeliveryState = Literal["waiting", "received", "stored"]
+# The same in more detail. expired, auto_resume_off, edited and file_only all open only by `resume`.
+Standing = Literal[
+    "waiting", "assigned", "received", "replaced", "expired", "auto_resume_off", "edited", "file_only"
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +45,17 @@ class IndexedPacket:
         if self.received_by:
             return "received"
         return "waiting" if self.state == "waiting" and now - self.created_at < WAIT_SECONDS else "stored"
+
+    def standing(self, packet: Packet, now: float, *, auto_resume: bool) -> Standing:
+        if self.state == "received":
+            return "received"
+        if not self.vouches_for(packet):
+            return "edited"
+        if self.state != "waiting":
+            return self.state
+        if now - self.created_at >= WAIT_SECONDS:
+            return "expired"
+        return "waiting" if auto_resume else "auto_resume_off"
 
     def vouches_for(self, packet: Packet) -> bool:
         return digest(packet) in self.digest.split()
@@ -92,7 +107,7 @@ class PacketIndex:
 
     def waiting(self, caller: Caller, project: str, now: float) -> IndexedPacket | None:
         """The one that a new session of the caller's would get here."""
-        where = f"{_WAITING_THERE} AND created_at > ? AND session_id != ?"
+        where = f"{_WAITING_THERE} AND created_at > ? AND (session_id = '' OR session_id != ?)"
         found = self._select(
             where, caller.person, caller.chat, project, now - WAIT_SECONDS, caller.session_id
         )

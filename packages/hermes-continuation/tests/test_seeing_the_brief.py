@@ -1,0 +1,107 @@
+"""What `create` and `list` tell the user."""
+
+import re
+import time
+from pathlib import Path
+
+import pytest
+
+from hermes_continuation.commands import PLUGIN
+from tests.support.brief_model import Note, Reader
+from tests.support.context import Context
+from tests.support.history import agent, shell, user
+from tests.support.terminal import Model, configure
+
+REQUEST = "Export the invoices. Never touch prod.db."
+READER = Reader(
+    goal="Export invoices as XML",
+    rules=["Never touch prod.db"],
+    open=[Note("Pick a schema", at="Which schema?", waiting_for="user")],
+)
+ENABLED = {"plugins": {"enabled": [PLUGIN.info.name]}}
+
+
+@pytest.fixture(autouse=True)
+def session(db, project):
+    db.add("s", user(REQUEST), shell("pytest", "1 failed", 1), agent("Which schema?"), cwd=str(project))
+
+
+@pytest.fixture
+def ctx(db):
+    return Context(PLUGIN, db, Model(READER))
+
+
+def test_a_terminal_gets_the_brief_on_stderr(terminal, project):
+    configure(ENABLED)
+    done = terminal.run(PLUGIN, "create", model=Model(READER))
+    assert re.fullmatch(r"markdown: .+\njson: .+\n", done.out)
+    lines = done.err.splitlines()
+    assert lines[1:5] == [
+        "Goal: Export invoices as XML",
+        "Open: Pick a schema (waiting for you)",
+        "Rules in force: “Never touch prod.db”",
+        "To see or correct the rules: hermes handoff rules",
+    ]
+    assert lines[5].startswith("Checks: 1 failing (pytest")
+    assert f"start Hermes in {project}" in lines[6]
+    assert terminal.run(PLUGIN, "create", "--json", model=Model(READER)).err == ""
+
+
+def test_with_no_reading_it_claims_less(terminal):
+    said = terminal.run(PLUGIN, "create", "--no-model", "--do-not-touch", "vendor/", "--verified", "lint").err
+    assert f"Latest request that led to work: {REQUEST}" in said
+    assert "Goal" not in said
+    assert "Rules in force: do not touch “vendor/”\nNo model has read 1 of your messages" in said
+    assert "1 passed by your word" in said
+
+
+def test_it_promises_no_delivery_where_the_plugin_is_not_enabled(terminal):
+    assert "no session will load it by itself" in terminal.run(PLUGIN, "create", "--no-model").err
+
+
+def test_a_chat_gets_the_brief_as_a_literal_block_and_no_path(ctx, home):
+    ctx.turn("anns", REQUEST, platform="telegram", sender="ann")
+    lead, block, _ = ctx.slash("create **only** the xsd", "anns", sender="ann").split("```")
+    assert lead == "Created Hermes handoff packet.\nType /new, and the new session will have it.\n"
+    assert "Your focus: **only** the xsd" in block
+    assert "“Never touch prod.db”" in block
+    assert str(home) not in block
+
+
+@pytest.mark.parametrize(("locale", "heading"), [("zh-CN", "生效中的规则"), ("zh-TW", "生效中的規則")])
+def test_in_chinese(ctx, locale, heading):
+    assert f"{heading}：“Never touch prod.db”" in ctx.slash(f"create --locale {locale}", "s")
+    assert "生效中：" in ctx.slash(f"rules --locale {locale}", "s")
+
+
+def states(terminal):
+    return [(row["state"], row["standing"]) for row in terminal.json(PLUGIN, "list")["packets"]]
+
+
+def test_a_new_packet_replaces_the_waiting_one_and_the_list_says_so(ctx, terminal):
+    ctx.slash("create think of csv", "s")
+    ctx.slash("create think of the xsd", "s")
+    assert states(terminal) == [("waiting", "waiting"), ("stored", "replaced")]
+    received = ctx.turn("next", "Continue")
+    assert "think of the xsd" in received
+    assert "think of csv" not in received
+    assert ctx.turn("another", "Hello") == ""
+    newer, older = ctx.slash("list").splitlines()[1:]
+    assert re.search(r"received by session next +work +Export invoices as XML$", newer)
+    assert "replaced" in older
+
+
+def test_the_list_says_why_a_packet_will_not_be_sent(ctx, terminal, monkeypatch):
+    path = Path(terminal.json(PLUGIN, "create", "--no-model")["json_path"])
+    configure({"plugins": {"config": {PLUGIN.info.name: {"auto_resume": False}}}})
+    assert "on request (auto_resume is off)" in terminal.run(PLUGIN, "list").out
+    later = time.time() + 25 * 3600
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert states(terminal) == [("stored", "expired")]
+    path.write_text(path.read_text("utf-8").replace("invoices", "bills"), "utf-8")
+    assert states(terminal) == [("stored", "edited")]
+
+
+@pytest.mark.parametrize("command", ["doctor", "prepare", "watch", "create --help"])
+def test_people_read_no_jargon(ctx, command):
+    assert not re.search(r"\bgates?\b|\((advise|observe|prepare)\)", ctx.slash(command, "s"))
