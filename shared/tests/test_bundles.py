@@ -2,10 +2,10 @@ import sys
 
 import pytest
 import yaml
-from sample_plugin.commands import PLUGIN as SAMPLE
 
 from hermes_common.app.bundle import manifest
 from hermes_common.app.installer import write_files
+from sample_plugin.commands import PLUGIN as SAMPLE
 from tests.support.bundles import assert_imports_alone
 
 

@@ -4,9 +4,9 @@ import subprocess
 import sys
 
 import pytest
-from sample_plugin.commands import PLUGIN as SAMPLE
 
 from hermes_common.base.text import fenced, markdown_text
+from sample_plugin.commands import PLUGIN as SAMPLE
 from tests.support.context import Context, message_source
 from tests.support.history import chat
 

@@ -1,9 +1,9 @@
 import logging
 
 import pytest
-from sample_plugin.commands import PLUGIN
 
 from hermes_common.hermes.runtime import hermes_home
+from sample_plugin.commands import PLUGIN
 from tests.support.context import Context
 from tests.support.terminal import Model, configure
 

@@ -1,8 +1,8 @@
 """The test context itself: a hook's error must not pass unseen."""
 
 import pytest
-from sample_plugin.commands import PLUGIN as SAMPLE
 
+from sample_plugin.commands import PLUGIN as SAMPLE
 from tests.support.context import Context
 from tests.support.terminal import Model
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
-from sample_plugin.commands import PLUGIN as SAMPLE
 
 from hermes_common.base.errors import UserError
 from hermes_common.base.records import to_json
@@ -15,6 +14,7 @@ from hermes_common.commands.dispatch import Dispatcher
 from hermes_common.commands.options import argument, free_text, option
 from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
+from sample_plugin.commands import PLUGIN as SAMPLE
 
 
 @dataclass(frozen=True, kw_only=True)

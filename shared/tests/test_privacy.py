@@ -4,8 +4,8 @@ import sys
 from types import SimpleNamespace
 
 import pytest
-from sample_plugin.commands import PLUGIN as SAMPLE
 
+from sample_plugin.commands import PLUGIN as SAMPLE
 from tests.support.context import Context, message_source
 from tests.support.history import chat
 from tests.support.people import ANNS_PRIVATE_SESSIONS, SESSIONS, add_everyones_sessions, data, listed

@@ -9,7 +9,7 @@ from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
 from session_scribe.api.asking import ModelUse
 from session_scribe.api.audit import AuditScope, audit_titles
-from session_scribe.api.edits import Retitling, rename, undo_last_command, undo_session
+from session_scribe.api.renaming import Retitling, rename, undo_last_command, undo_session
 from session_scribe.api.reports import make_report
 from session_scribe.api.retitle import retitle_session, retitle_untitled
 from session_scribe.api.sessions import current_session, find_session, list_sessions, title_history

@@ -6,7 +6,7 @@ from hermes_common.profile.profile import PluginInfo
 
 from . import __version__
 from .settings import Settings
-from .storage.schema import MIGRATIONS
+from .storage.migrations import MIGRATIONS
 
 INFO: PluginInfo[Settings] = PluginInfo(
     name="session-continuity",

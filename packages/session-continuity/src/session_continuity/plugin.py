@@ -1,15 +1,28 @@
 """What session-continuity registers with Hermes."""
 
-from hermes_common.app.front_ends import register_commands
+from typing import TYPE_CHECKING
+
 from hermes_common.app.host import Host
+from hermes_common.app.registration import register_commands
 from hermes_common.hermes.context import PluginContext
 
-from .commands import PLUGIN
 from .hooks.turns import turn_ended, turn_started
 from .info import INFO
+from .settings import Settings
+
+if TYPE_CHECKING:
+    from hermes_common.app.front_ends import FrontEnds
 
 
 def register(ctx: PluginContext) -> None:
     host = Host(ctx, INFO)
-    register_commands(host, PLUGIN)
+    register_commands(host, _front_ends)
     host.on_turn(turn_started, turn_ended)
+
+
+def _front_ends(host: Host[Settings]) -> "FrontEnds[Settings]":
+    from hermes_common.app.front_ends import FrontEnds
+
+    from .commands import PLUGIN
+
+    return FrontEnds(host, PLUGIN)

@@ -13,11 +13,9 @@ from ..commands.dispatch import Dispatcher
 from ..conversation.caller import Caller
 from ..conversation.completer import Completer
 from ..conversation.messages import LOCAL_SOURCES
-from ..hermes.program import HermesProgram
 from ..hermes.runtime import active_profile
 from ..profile.profile import PluginInfo
 from ..profile.settings import S
-from ..sources.hermes.lookup import caller_of
 
 
 def run(plugin: Plugin[S], words: Sequence[str] | None = None, model: Completer | None = None) -> int:
@@ -46,6 +44,8 @@ def _caller(plugin: PluginInfo[S], session_id: str) -> Caller:
 
 
 def _stored_caller(plugin: PluginInfo[S], session_id: str) -> Caller | None:
+    from ..sources.hermes.lookup import caller_of
+
     if not session_id:
         return None
     try:
@@ -65,6 +65,8 @@ def _caller_by_platform(session_id: str) -> Caller:
 
 def _hand_over(dispatcher: Dispatcher[S], words: Sequence[str]) -> int:
     """Where Hermes can't take the command, it runs with no model."""
+    from ..hermes.program import HermesProgram
+
     profile = dispatcher.open_profile()
     try:
         if not profile.enabled:

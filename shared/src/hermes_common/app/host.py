@@ -40,9 +40,18 @@ class Host(Generic[S]):
         probes.register_model_task(self.ctx, self.task, self.plugin.name, description)
 
     def on_turn(
-        self, start: Callable[[Profile[S], Turn], str | None], end: Callable[[Profile[S], Turn], None]
+        self,
+        start: Callable[[Profile[S], Turn], str | None],
+        end: Callable[[Profile[S], Turn], None],
+        *,
+        looks_for_compaction: bool = False,
+        needs_folder: bool = True,
     ) -> None:
-        """`start` returns context for the model. `end` runs once the turn is stored."""
+        """`start` returns context for the model. `end` runs once the turn is stored.
+
+        Without `looks_for_compaction` the history isn't read, and every turn `may_be_compacted`.
+        Without `needs_folder` a turn's `folder` is empty.
+        """
 
         def started(
             *,
@@ -65,10 +74,12 @@ class Host(Generic[S]):
                     starter=turns.starter_of(str(platform or "cli"), user_message),
                     first=bool(is_first_turn),
                     has_image=turns.has_image(user_message, conversation_history),
-                    may_be_compacted=turns.may_be_compacted(conversation_history),
+                    may_be_compacted=turns.may_be_compacted(
+                        conversation_history if looks_for_compaction else None
+                    ),
                     model=str(model or ""),
                     started_at=time.time(),
-                    folder=str(runtime.working_folder(self.ctx)),
+                    folder=str(runtime.working_folder(self.ctx)) if needs_folder else "",
                 )
                 self._note_start(profile, turn)
                 return start(profile, turn) if turn.session_id else None

@@ -5,13 +5,11 @@ import os
 import shutil
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 from ..base.errors import UserError
 from ..base.files import private_folder, write_atomically
 from ..commands.command import Invocation, Result
-from ..commands.options import option
 from ..hermes.program import HermesProgram
 from ..hermes.runtime import hermes_config
 from ..profile.profile import Profile
@@ -21,15 +19,11 @@ from .bundle import CODE_PREFIX, ENTRY, MARKER, bundle_files, installed_version
 _SWITCH = (ENTRY, "plugin.yaml", MARKER)
 
 
-@dataclass(frozen=True, kw_only=True)
-class InstallOptions:
-    hermes: str = option("", "The `hermes` program, if it isn't on PATH.", value="PATH")
-
-
-def install(call: Invocation[S], options: InstallOptions) -> Result:
-    """Install or upgrade the plugin and its skill in the active Hermes profile."""
-    profile, plugin = call.profile, call.plugin.info
-    hermes = _find_hermes(profile.home, options.hermes)
+def install_bundle(call: Invocation[S], hermes_path: str) -> Result:
+    """With an empty `hermes_path`, the program is looked for."""
+    profile = call.profile
+    plugin = call.plugin.info
+    hermes = _find_hermes(profile.home, hermes_path)
     folder, skill = _destinations(profile)
     previous = installed_version(folder)
     before = {name: (folder / name).read_bytes() for name in _SWITCH if (folder / name).is_file()}
@@ -72,14 +66,14 @@ def install(call: Invocation[S], options: InstallOptions) -> Result:
     return Result(data, "\n".join(lines), warnings=warnings)
 
 
-def uninstall(call: Invocation[S], options: InstallOptions) -> Result:
-    """Remove the plugin and its skill. Your data stays."""
-    profile, plugin = call.profile, call.plugin.info
+def remove_bundle(call: Invocation[S], hermes_path: str) -> Result:
+    profile = call.profile
+    plugin = call.plugin.info
     folder, skill = _destinations(profile)
     backup = None
-    also = call.plugin.before_uninstall(profile, options.hermes) if call.plugin.before_uninstall else ()
+    also = call.plugin.before_uninstall(profile, hermes_path) if call.plugin.before_uninstall else ()
     if profile.enabled and folder.exists():
-        hermes = _find_hermes(profile.home, options.hermes)
+        hermes = _find_hermes(profile.home, hermes_path)
         backup = _back_up_config(call)
         hermes.require("plugins", "disable", plugin.name)
     present = [path for path in (folder, skill) if path.exists()]
@@ -115,7 +109,8 @@ def _find_hermes(home: Path, given: str) -> HermesProgram:
 
 def _destinations(profile: Profile[S]) -> tuple[Path, Path]:
     name = profile.plugin.name
-    folder, skill = profile.home / "plugins" / name, profile.home / "skills" / name
+    folder = profile.home / "plugins" / name
+    skill = profile.home / "skills" / name
     manual = skill / "SKILL.md"
     our_skill = manual.is_file() and f"bundle: {name}".encode() in manual.read_bytes()
     for path, ours in ((folder, installed_version(folder)), (skill, our_skill)):

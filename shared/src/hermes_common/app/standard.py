@@ -1,10 +1,36 @@
-"""The commands that every plugin has."""
+"""The commands that every plugin has. The code of each is imported when it runs."""
 
-from ..commands.command import Command, command
-from ..commands.options import NoOptions
+from dataclasses import dataclass
+
+from ..commands.command import Command, Invocation, Result, command
+from ..commands.options import NoOptions, option
 from ..profile.settings import S
-from .installer import InstallOptions, install, uninstall
-from .status import status
+
+
+@dataclass(frozen=True, kw_only=True)
+class InstallOptions:
+    hermes: str = option("", "The `hermes` program, if it isn't on PATH.", value="PATH")
+
+
+def status(call: Invocation[S], _: NoOptions) -> Result:
+    """Show what is really wired up, the settings in force and the last error."""
+    from .status import report_status
+
+    return report_status(call)
+
+
+def install(call: Invocation[S], options: InstallOptions) -> Result:
+    """Install or upgrade the plugin and its skill in the active Hermes profile."""
+    from .installer import install_bundle
+
+    return install_bundle(call, options.hermes)
+
+
+def uninstall(call: Invocation[S], options: InstallOptions) -> Result:
+    """Remove the plugin and its skill. Your data stays."""
+    from .installer import remove_bundle
+
+    return remove_bundle(call, options.hermes)
 
 
 def standard_commands() -> tuple[Command[S], ...]:

@@ -12,7 +12,6 @@ from ..base.errors import UserError, describe
 from ..base.records import JsonObject, to_json
 from ..base.text import table
 from ..commands.command import Invocation, Result
-from ..commands.options import NoOptions
 from ..conversation.caller import Caller
 from ..hermes.probes import inside_hermes
 from ..profile import health
@@ -39,8 +38,7 @@ class Status:
     problems: tuple[str, ...]
 
 
-def status(call: Invocation[S], _: NoOptions) -> Result:
-    """Show what is really wired up, the settings in force and the last error."""
+def report_status(call: Invocation[S]) -> Result:
     found = read_status(call.profile, call.caller)
     details: JsonObject = {}
     try:

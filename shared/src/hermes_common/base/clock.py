@@ -2,15 +2,20 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime, tzinfo
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 PAUSE = 30 * 60  # seconds of silence after which a person has left
-Span = tuple[float, float]
 _EARLIEST = 2 * 86400  # Windows has no local time for the first day of 1970
 
 # Spelled out, because strftime follows the machine's locale.
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+class Period(NamedTuple):
+    began: float
+    ended: float
 
 
 def zone_named(name: str) -> tzinfo | None:
@@ -42,16 +47,17 @@ def duration(seconds: float) -> str:
     return f"{round(minutes / (24 * 60))} days"
 
 
-def bursts(spans: Iterable[Span]) -> list[Span]:
-    """Spans joined wherever no more than `PAUSE` lies between them."""
-    joined: list[Span] = []
-    for start, end in sorted(spans):
-        if joined and start - joined[-1][1] <= PAUSE:
-            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
+def bursts(periods: Iterable[Period]) -> list[Period]:
+    """Periods joined wherever no more than `PAUSE` lies between them."""
+    joined: list[Period] = []
+    for period in sorted(periods):
+        if joined and period.began - joined[-1].ended <= PAUSE:
+            last = joined.pop()
+            joined.append(Period(last.began, max(last.ended, period.ended)))
         else:
-            joined.append((start, max(start, end)))
+            joined.append(Period(period.began, max(period.began, period.ended)))
     return joined
 
 
-def active_seconds(spans: Iterable[Span]) -> float:
-    return sum(end - start for start, end in bursts(spans))
+def active_seconds(periods: Iterable[Period]) -> float:
+    return sum(burst.ended - burst.began for burst in bursts(periods))

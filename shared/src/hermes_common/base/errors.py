@@ -2,7 +2,6 @@
 
 import sqlite3
 
-from .redact import scrub
 from .text import clip, one_line
 
 
@@ -12,6 +11,8 @@ class UserError(Exception):
 
 def describe(error: BaseException) -> str:
     """One line for any failure, with no secret in it."""
+    from .redact import scrub
+
     if isinstance(error, UserError):
         message = str(error)
     elif isinstance(error, OSError) and error.strerror:

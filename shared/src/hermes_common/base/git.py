@@ -75,7 +75,8 @@ def read_repo(path: Path) -> Repo:
     except GitError as error:
         return Repo(root, str(error))
     headers, changes = _parse_status(status)
-    branch, head = headers.get("branch.head"), headers.get("branch.oid")
+    branch = headers.get("branch.head")
+    head = headers.get("branch.oid")
     return Repo(
         root,
         branch=None if branch == "(detached)" else branch,
@@ -110,7 +111,8 @@ def _operation(root: Path) -> str:
 
 
 def _parse_status(status: str) -> tuple[dict[str, str], tuple[UncommittedFile, ...]]:
-    headers, changes = {}, []
+    headers = {}
+    changes = []
     records = iter(status.split("\0"))
     for record in records:
         kind = record[:1]

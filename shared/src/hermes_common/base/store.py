@@ -16,10 +16,11 @@ from .records import R, Record, field_names, from_json
 Migrations = tuple[tuple[str, ...], ...]
 
 
-@dataclass(frozen=True)
+@dataclass
 class _OpenFile:
     db: sqlite3.Connection
     inode: int
+    patience: float
 
 
 # One connection per file stays open: closing the last one makes SQLite sync, at several ms a turn.
@@ -92,28 +93,31 @@ class Store:
     def _connection(self) -> Iterator[sqlite3.Connection]:
         with _lock:
             try:
-                db = self._shared()
-                db.execute(f"PRAGMA busy_timeout = {int(self._patience * 1000)}")
-                self._migrate(db)
-                yield db
+                held = self._shared()
+                if held.patience != self._patience:
+                    held.db.execute(f"PRAGMA busy_timeout = {int(self._patience * 1000)}")
+                    held.patience = self._patience
+                if not held.db.in_transaction:  # the format was checked as it began
+                    self._migrate(held.db)
+                yield held.db
             except sqlite3.Error as error:
                 _close(self.path)
                 raise database_error(self.path, error, repair="Move it aside to start afresh.") from error
 
-    def _shared(self) -> sqlite3.Connection:
+    def _shared(self) -> _OpenFile:
         """The open connection, unless the file has been removed or replaced under it."""
         held = _open.get(self.path)
         with suppress(FileNotFoundError):
             if held and self.path.stat().st_ino == held.inode:
-                return held.db
+                return held
         _close(self.path)
         if not self.path.exists():
             private_folder(self.path.parent)
             self.path.touch(mode=0o600)
         db = _connect(self.path, self._patience)
-        _open[self.path] = _OpenFile(db, self.path.stat().st_ino)
+        _open[self.path] = _OpenFile(db, self.path.stat().st_ino, self._patience)
         db.execute("PRAGMA synchronous = NORMAL")
-        return db
+        return _open[self.path]
 
     def _migrate(self, db: sqlite3.Connection) -> None:
         """Each step commits together with its version, so a kill leaves it whole or pending."""

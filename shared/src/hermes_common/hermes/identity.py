@@ -1,7 +1,8 @@
 """Who typed a slash command. Hermes doesn't say, and its session variables can name another user."""
 
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from ..conversation.caller import Caller
 from ..conversation.messages import LOCAL_SOURCES
@@ -12,8 +13,7 @@ UNIDENTIFIED = Caller(platform="unknown", private=False)
 _MOST_SESSIONS = 100
 
 
-@dataclass(frozen=True)
-class _Arrival:
+class _Arrival(NamedTuple):
     source: ChatSource
     session_store: object
 

@@ -12,10 +12,8 @@ from ..base.records import JsonObject
 from ..base.text import clip_middle
 from ..conversation.messages import LOCAL_SOURCES, MACHINE_SOURCES
 from ..conversation.turn import Starter, Turn
-from ..sources.hermes.frames import SELF_REVIEW
-from ..sources.hermes.rows import content_text
+from ..sources.hermes.content import content_text
 from ..sources.hermes.summaries import is_rolling, is_summary
-from ..sources.hermes.wrappers import user_message
 
 _MOST_OPEN = 500
 _MESSAGE_CHARS = 20_000  # Hermes' frames are at a message's two ends
@@ -24,6 +22,9 @@ _LONGEST_SECONDS = 30 * 60  # a turn that fails never reports its end
 
 
 def starter_of(platform: str, message: object) -> Starter:
+    from ..sources.hermes.frames import SELF_REVIEW
+    from ..sources.hermes.user_rows import is_by_machine
+
     if platform == "cron":
         return "cron"
     text = content_text(message)
@@ -31,7 +32,7 @@ def starter_of(platform: str, message: object) -> Starter:
     scripted = os.environ.get("HERMES_SESSION_SOURCE") in MACHINE_SOURCES and platform in LOCAL_SOURCES
     if review or scripted or platform in MACHINE_SOURCES or os.environ.get("HERMES_KANBAN_TASK"):
         return "aside"
-    return "person" if user_message(0, clip_middle(text, _MESSAGE_CHARS)).kind == "person" else "notice"
+    return "notice" if is_by_machine(clip_middle(text, _MESSAGE_CHARS)) else "person"
 
 
 def has_image(message: object, history: Sequence[JsonObject] | None) -> bool:

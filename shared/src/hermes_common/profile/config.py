@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 
 from ..base.records import JsonObject, dig, object_at
 from .settings import S, Setting, declared
@@ -48,6 +47,8 @@ def _dotted(section: JsonObject, known: Mapping[str, Setting]) -> Iterator[tuple
 
 
 def _unknown(where: str, key: str, known: Mapping[str, Setting]) -> Problem:
+    from difflib import get_close_matches
+
     if inner := [name.partition(".")[2] for name in known if name.startswith(key + ".")]:
         return Problem(f"{where}.{key} must hold `key: value` lines, from: {', '.join(inner)}.")
     nearest = get_close_matches(key, known, n=1)

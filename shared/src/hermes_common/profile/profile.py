@@ -7,17 +7,19 @@ from dataclasses import dataclass, field
 from datetime import tzinfo
 from functools import lru_cache
 from pathlib import Path
-from typing import Generic
+from typing import TYPE_CHECKING, Generic
 
 from ..base.clock import zone_named
 from ..base.errors import describe
 from ..base.records import JsonObject, dig, list_at
 from ..base.store import Migrations, Store
 from ..languages.locale import locale_named
-from ..sources.hermes.history import History
 from . import health
 from .config import Problem, read_settings
 from .settings import S
+
+if TYPE_CHECKING:
+    from ..sources.hermes.history import History
 
 # Seconds to wait for a locked database. A person's turn can't wait as long as a command can.
 HOOK_PATIENCE = 0.5
@@ -83,7 +85,9 @@ class Profile(Generic[S]):
     def state_db(self) -> Path:
         return self.home / "state.db"
 
-    def history(self) -> History:
+    def history(self) -> "History":
+        from ..sources.hermes.history import History
+
         return History(self.state_db, self.patience)
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import TypeVar
 
-from ..base.values import boolean
+from ..base.typed_values import boolean
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta, tzinfo
 
-from hermes_common.base.clock import Span, local
+from hermes_common.base.clock import Period, local
 
 from .gap import MINUTE
 
@@ -29,7 +29,7 @@ class Activity:
     longest_streak: int
 
 
-def activity_until(now: float, spans: Iterable[Span], zone: tzinfo | None, *, days: int) -> Activity:
+def activity_until(now: float, spans: Iterable[Period], zone: tzinfo | None, *, days: int) -> Activity:
     """The streaks count all of `spans`, however few days are shown."""
     today = local(now, zone).date()
     active = _seconds_by_hour(spans, zone)
@@ -47,7 +47,7 @@ def _idle_day() -> list[float]:
     return [0.0] * HOURS_A_DAY
 
 
-def _seconds_by_hour(spans: Iterable[Span], zone: tzinfo | None) -> dict[date, list[float]]:
+def _seconds_by_hour(spans: Iterable[Period], zone: tzinfo | None) -> dict[date, list[float]]:
     days: dict[date, list[float]] = defaultdict(_idle_day)
 
     def add(at: float, seconds: float) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, tzinfo
 from pathlib import PurePath
 
-from hermes_common.base.clock import Span, active_seconds, duration, local
+from hermes_common.base.clock import Period, active_seconds, duration, local
 from hermes_common.base.excerpt import line_excerpt, opening
 from hermes_common.base.text import clip, clip_middle, one_line, quoted
 from hermes_common.conversation.messages import Message
@@ -60,7 +60,7 @@ class NoteFacts:
     changes: WorkspaceChanges = field(default_factory=WorkspaceChanges)
     stale: Sequence[StaleLook] = ()
     previous: PreviousSession | None = None
-    active: Sequence[Span] = ()
+    active: Sequence[Period] = ()
     requests: Sequence[Message] = ()
     cwd: str = ""
     greeting: str = ""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from hermes_common.base.clock import Span, bursts
+from hermes_common.base.clock import Period, bursts
 from hermes_common.base.errors import UserError
 from hermes_common.conversation.messages import Conversation
 from hermes_common.conversation.turn import Turn
@@ -67,9 +67,9 @@ def _conversation(profile: Profile[Settings], turn: Turn) -> Conversation | None
         return history.conversation(watching.with_folder(session, turn)) if session else None
 
 
-def _active_spans(profile: Profile[Settings], conversation: Conversation) -> list[Span]:
+def _active_spans(profile: Profile[Settings], conversation: Conversation) -> list[Period]:
     """Hermes' history stands in for the time before our own record begins."""
     recorded = active_spans.of_sessions(profile.store, (*conversation.lineage, conversation.session.id))
-    record_began = min((began for began, _ in recorded), default=float("inf"))
-    earlier = [(began, ended) for began, ended in conversation.exchanges() if ended < record_began]
+    record_began = min((span.began for span in recorded), default=float("inf"))
+    earlier = [exchange for exchange in conversation.exchanges() if exchange.ended < record_began]
     return bursts([*earlier, *recorded])

@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 
-from hermes_common.base.clock import bursts
+from hermes_common.base.clock import Period, bursts
 from hermes_common.base.errors import UserError
 from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
@@ -78,9 +78,9 @@ def activity(profile: Profile[Settings], caller: Caller, *, days: int) -> Activi
         raise UserError(f"--days must be from 1 to {MOST_DAYS}.")
     now = time.time()
     spans = active_spans.of_person(profile.store, caller.person)
-    record_began = min((began for began, _ in spans), default=now)
+    record_began = min((span.began for span in spans), default=now)
     with profile.history() as history:
-        earlier = [(at, at) for at in history.message_times(caller, before=record_began)]
+        earlier = [Period(at, at) for at in history.message_times(caller, before=record_began)]
     return activity_until(now, bursts([*earlier, *spans]), profile.zone, days=days)
 
 

@@ -2,21 +2,24 @@
 
 import time
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
 
 from hermes_common.base.store import Store
 from hermes_common.conversation.messages import Session
 from hermes_common.conversation.turn import Turn
 from hermes_common.profile.profile import Profile
-from hermes_common.sources.hermes.history import History
 
 from ..absence.gap import Gap
-from ..absence.note import NoteFacts, compose, scheduled_note
 from ..settings import Settings
 from ..storage import active_spans, conversation_clocks
 from ..storage.conversation_clocks import ConversationClock
 from ..storage.person_clock import PersonClock
-from . import hermes_history, watching
-from .note_facts import BootTime, in_detail
+from . import watching
+
+if TYPE_CHECKING:
+    from hermes_common.sources.hermes.history import History
+
+    from .note_facts import BootTime
 
 
 @dataclass(frozen=True)
@@ -24,15 +27,16 @@ class TurnOpening:
     note: str = ""  # for the model; empty on a quiet turn
 
 
-@dataclass(frozen=True)
-class _LastTimes:
+class _LastTimes(NamedTuple):
     """0 for never."""
 
     person_spoke: float
     conversation_moved: float
 
 
-def begin(profile: Profile[Settings], turn: Turn, *, booted_at: BootTime) -> TurnOpening:
+def begin(profile: Profile[Settings], turn: Turn, *, booted_at: "BootTime") -> TurnOpening:
+    from ..absence.note import scheduled_note
+
     if turn.starter == "cron" and profile.settings.inject_into_prompt:
         return TurnOpening(scheduled_note(turn.started_at, profile.zone))
     if turn.starter != "person":
@@ -64,7 +68,10 @@ def end(profile: Profile[Settings], turn: Turn) -> None:
         watching.remember_turn(profile, turn)
 
 
-def _note(profile: Profile[Settings], turn: Turn, booted_at: BootTime) -> str:
+def _note(profile: Profile[Settings], turn: Turn, booted_at: "BootTime") -> str:
+    from ..absence.note import NoteFacts, compose
+    from .note_facts import in_detail
+
     settings = profile.settings
     clock = conversation_clocks.load(profile.store, turn.session_id)
     last = _last_times(profile, turn, clock)
@@ -87,6 +94,8 @@ def _note(profile: Profile[Settings], turn: Turn, booted_at: BootTime) -> str:
 
 def _last_times(profile: Profile[Settings], turn: Turn, clock: ConversationClock | None) -> _LastTimes:
     """Hermes' history is opened only for a clock that we have no record of."""
+    from . import hermes_history
+
     last_here = _person_clock(profile, turn).last_here()
     moved = clock.moved_at if clock else 0.0
     if last_here and (clock or turn.first):
@@ -101,8 +110,10 @@ def _last_times(profile: Profile[Settings], turn: Turn, clock: ConversationClock
     return _LastTimes(exchange.ended, moved)
 
 
-def _last_moved(store: Store, history: History, session: Session) -> float:
+def _last_moved(store: Store, history: "History", session: Session) -> float:
     """A branch or a compacted continuation begins with restamped copies, so its parent's clock holds."""
+    from . import hermes_history
+
     continues = session.branched or history.continued_from(session)
     parent = conversation_clocks.load(store, session.parent_id) if continues else None
     return parent.moved_at if parent else hermes_history.last_exchange(history, session).ended

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from hermes_common.base.clock import PAUSE, Span, bursts
+from hermes_common.base.clock import PAUSE, Period, bursts
 from hermes_common.base.store import Store
 
 
@@ -32,13 +32,15 @@ def add(store: Store, *, person: str, session_id: str, began: float, ended: floa
             store.insert("bursts", _BurstRow(person, session_id, began, max(began, ended)))
 
 
-def of_sessions(store: Store, session_ids: Iterable[str]) -> list[Span]:
+def of_sessions(store: Store, session_ids: Iterable[str]) -> list[Period]:
     return bursts(span for session_id in session_ids for span in _spans(store, "session_id = ?", session_id))
 
 
-def of_person(store: Store, person: str) -> list[Span]:
+def of_person(store: Store, person: str) -> list[Period]:
     return bursts(_spans(store, "person = ?", person))
 
 
-def _spans(store: Store, where: str, value: str) -> list[Span]:
-    return [(row.began, row.ended) for row in store.select(_BurstRow, "bursts", where=where, values=[value])]
+def _spans(store: Store, where: str, value: str) -> list[Period]:
+    return [
+        Period(row.began, row.ended) for row in store.select(_BurstRow, "bursts", where=where, values=[value])
+    ]

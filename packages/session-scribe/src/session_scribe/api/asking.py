@@ -13,7 +13,7 @@ from hermes_common.profile.profile import Profile
 
 from ..settings import Settings
 from ..titles.exchanges import Exchange
-from ..titles.model import UnusableReplies, from_model, pinned_language
+from ..titles.from_model import UnusableReplies, from_model, pinned_language
 from ..titles.ownership import SessionTitle, Suggestion
 from .parallel import in_parallel
 

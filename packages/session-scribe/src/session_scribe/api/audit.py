@@ -14,7 +14,7 @@ from ..titles.ownership import Origin, SessionTitle, Suggestion
 from ..titles.phrase import from_phrases
 from ..titles.unique import placeholder, variants
 from .asking import ModelUse, TitleAsker
-from .edits import Retitling
+from .renaming import Retitling
 from .sessions import visible_titles
 
 

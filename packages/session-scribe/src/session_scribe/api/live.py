@@ -1,10 +1,9 @@
 """Titling a conversation as it happens. The turn says who is speaking."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from hermes_common.conversation.caller import Caller
-from hermes_common.conversation.completer import Completer, ModelError
 from hermes_common.conversation.messages import Session
 from hermes_common.conversation.turn import Turn
 from hermes_common.profile.profile import Profile
@@ -13,31 +12,19 @@ from ..settings import Settings
 from ..storage import switches
 from ..storage.schedules import advance
 from ..storage.titles import TitleStore
-from ..titles import judge
-from ..titles.exchanges import Exchange
-from ..titles.model import RequestWithdrawn, UnusableReplies, from_model, pinned_language
+from ..titles.blank import is_blank
+from ..titles.look_schedule import HERMES_TURNS, LookSchedule, hermes_goes_first
 from ..titles.ownership import Origin, SessionTitle
-from ..titles.phrase import from_phrases
-from ..titles.schedule import HERMES_TURNS, LookSchedule, hermes_goes_first
-from ..titles.unique import placeholder_variants, variants
 
-_WRITE_TRIES = 2
-
-
-@dataclass(frozen=True)
-class Look:
-    """A request for a title that is due."""
-
-    session: Session
-    exchanges: Sequence[Exchange]
-    model_name: str
+if TYPE_CHECKING:
+    from .looks import Look
 
 
 @dataclass(frozen=True, kw_only=True)
 class FollowUp:
     """What is left to do in the background after a turn."""
 
-    look: Look | None = None
+    look: "Look | None" = None
     await_hermes: bool = False  # its titler is on its last try; after that, `step_in`
 
 
@@ -52,30 +39,12 @@ def after_turn(profile: Profile[Settings], turn: Turn, *, looking: bool) -> Foll
     return FollowUp(look=_title_now(profile, turn, title, schedule, looking=looking))
 
 
-def step_in(profile: Profile[Settings], turn: Turn, *, looking: bool) -> Look | None:
+def step_in(profile: Profile[Settings], turn: Turn, *, looking: bool) -> "Look | None":
     """Title a thread that Hermes' own titler left with none."""
     title = TitleStore(profile).read(turn.session_id)
     if title is None or title.origin is not Origin.NONE:
         return None
     return _title_now(profile, turn, title, LookSchedule(turns=HERMES_TURNS), looking=looking)
-
-
-def take_look(profile: Profile[Settings], look: Look, model: Completer, may_ask: Callable[[], bool]) -> None:
-    """`may_ask` is called before each request, and may wait. Raises ModelError."""
-    session_id = look.session.id
-    try:
-        _ask_and_write(profile, look, model, lambda: may_ask() and _is_still_wanted(profile, look))
-    except RequestWithdrawn:
-        advance(profile.store, session_id, LookSchedule.withdrawn)
-    except UnusableReplies:  # it did answer, so this counts towards the three looks
-        advance(profile.store, session_id, LookSchedule.looked)
-        raise
-    except ModelError as error:
-        if error.auth:
-            switches.note_refusal(profile.store, switches.KeyRefusal(look.model_name, str(error)))
-        raise
-    else:
-        advance(profile.store, session_id, LookSchedule.looked)
 
 
 def _title_to_keep_up(profile: Profile[Settings], turn: Turn) -> SessionTitle | None:
@@ -123,15 +92,17 @@ def _count_turn(profile: Profile[Settings], turn: Turn, session: Session) -> Loo
 
 def _title_now(
     profile: Profile[Settings], turn: Turn, title: SessionTitle, schedule: LookSchedule, *, looking: bool
-) -> Look | None:
+) -> "Look | None":
     is_time = schedule.due(follow_drift=profile.settings.improve_titles)
     due = is_time and not looking and not _has_refused(profile, turn.model)
-    blank = judge.is_blank(title)
+    blank = is_blank(title)
     if not (due or blank):
         return None
+    from .looks import Look, write_without_model
+
     exchanges = TitleStore(profile).exchanges(title.session)
     if blank:
-        _write_without_model(profile, title, exchanges)
+        write_without_model(profile, title, exchanges)
     if not (due and exchanges):
         return None
     advance(profile.store, turn.session_id, LookSchedule.attempted)
@@ -140,50 +111,3 @@ def _title_now(
 
 def _has_refused(profile: Profile[Settings], model_name: str) -> bool:
     return any(refusal.model == model_name for refusal in switches.refusals(profile.store))
-
-
-def _write_without_model(
-    profile: Profile[Settings], title: SessionTitle, exchanges: Sequence[Exchange]
-) -> None:
-    titles = TitleStore(profile)
-    if suggestion := from_phrases(exchanges):
-        options = variants(suggestion.title, title.session, exchanges, profile.zone)
-        titles.write_first_free(title, options, suggestion.origin)
-    elif title.origin is Origin.NONE:
-        titles.write_first_free(title, placeholder_variants(title.session, profile.zone), Origin.PLACEHOLDER)
-
-
-def _is_still_wanted(profile: Profile[Settings], look: Look) -> bool:
-    now = TitleStore(profile).read(look.session.id)
-    return now is not None and now.origin.replaceable and now.session.model == look.session.model
-
-
-def _ask_and_write(
-    profile: Profile[Settings], look: Look, model: Completer, may_ask: Callable[[], bool]
-) -> None:
-    title = TitleStore(profile).read(look.session.id)
-    if title is None or judge.hermes_got_it_right(title, look.exchanges, profile.settings.style):
-        return
-    suggestion = from_model(
-        look.exchanges,
-        model,
-        profile.settings,
-        language=pinned_language(profile.config),
-        current=title.text if title.origin.settled else "",
-        may_ask=may_ask,
-    )
-    _write_if_better(profile, look, suggestion.title)
-
-
-def _write_if_better(profile: Profile[Settings], look: Look, new: str) -> None:
-    """The title is read again here, because a person or Hermes may have set one while the model thought."""
-    titles = TitleStore(profile)
-    for _ in range(_WRITE_TRIES):
-        title = titles.read(look.session.id)
-        if title is None or not title.origin.replaceable:
-            return
-        if not judge.gives_way(title, new, look.exchanges, profile.settings.style):
-            return
-        options = variants(new, title.session, look.exchanges, profile.zone)
-        if titles.write_first_free(title, options, Origin.MODEL):
-            return

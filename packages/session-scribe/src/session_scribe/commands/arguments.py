@@ -1,15 +1,17 @@
 """The options that several commands share, and what they stand for."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from hermes_common.base.errors import UserError
 from hermes_common.commands.command import Invocation, NeedsModel
 from hermes_common.commands.options import free_text, option
 from hermes_common.conversation.completer import Completer
 
-from ..api.asking import ModelUse
-from ..api.sessions import current_session, find_session
 from ..settings import Settings
+
+if TYPE_CHECKING:
+    from ..api.asking import ModelUse
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +33,8 @@ def jobs_option() -> int | None:
 
 def session_id_for(call: Invocation[Settings], typed: str) -> str:
     """With no name it is the calling session, or in a shell the last active."""
+    from ..api.sessions import current_session, find_session
+
     text = typed.strip()
     prefix = call.place.prefix
     if text in ("", "."):
@@ -52,7 +56,9 @@ def model_for(call: Invocation[Settings], *, no_model: bool) -> Completer | None
     return call.place.model
 
 
-def model_use(call: Invocation[Settings], *, no_model: bool, jobs: int | None) -> ModelUse:
+def model_use(call: Invocation[Settings], *, no_model: bool, jobs: int | None) -> "ModelUse":
+    from ..api.asking import ModelUse
+
     return ModelUse(
         get_model=lambda: model_for(call, no_model=no_model), jobs=jobs, progress=call.place.progress
     )

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from hermes_common.base.text import clip, count, join_lines, table
 from hermes_common.commands.command import Invocation, Place, Result
 from hermes_common.commands.options import option
 
-from ..api.audit import Audited, AuditScope, SparedTitle, audit_titles
 from ..settings import Settings
 from .arguments import jobs_option, limit_option, model_use, no_model_option
 from .listing import CHAT_ROWS, listing
+
+if TYPE_CHECKING:
+    from ..api.audit import Audited, SparedTitle
 
 _TITLE_CHARS = 60
 
@@ -26,6 +29,8 @@ class AuditOptions:
 
 def audit(call: Invocation[Settings], options: AuditOptions) -> Result:
     """Check titles against their conversations, and preview better ones."""
+    from ..api.audit import AuditScope, audit_titles
+
     scope = AuditScope(include_unknown=options.include_unknown, limit=options.limit)
     use = model_use(call, no_model=options.no_model, jobs=options.jobs)
     done = audit_titles(call.profile, call.caller, scope, use, apply=options.apply)
@@ -43,7 +48,7 @@ def audit(call: Invocation[Settings], options: AuditOptions) -> Result:
     return Result(data, text, warnings=done.warnings)
 
 
-def _applied_closing(done: Audited, prefix: str) -> str:
+def _applied_closing(done: "Audited", prefix: str) -> str:
     parts = [f"Changed {count(len(done.changes), 'title')}."]
     if done.overtaken:
         parts.append(f"{done.overtaken} changed since the preview and stayed.")
@@ -52,14 +57,14 @@ def _applied_closing(done: Audited, prefix: str) -> str:
     return " ".join(parts)
 
 
-def _preview_closing(done: Audited, prefix: str) -> str:
+def _preview_closing(done: "Audited", prefix: str) -> str:
     closing = f"Checked {count(done.checked, 'session')}; {len(done.changes)} to change."
     if done.changes:
         closing += f" To write them: {prefix} audit --apply"
     return closing
 
 
-def _spared(titles: Sequence[SparedTitle], place: Place) -> str:
+def _spared(titles: "Sequence[SparedTitle]", place: Place) -> str:
     doubtful_first = sorted(titles, key=lambda spared: not spared.reason)
     shown = doubtful_first[:CHAT_ROWS] if place.in_chat else doubtful_first
     return join_lines(

@@ -8,7 +8,6 @@ from hermes_common.base.text import table
 from hermes_common.commands.command import Invocation, Result
 from hermes_common.commands.options import argument
 
-from ..api.sessions import list_sessions, title_history
 from ..settings import Settings
 from .arguments import SessionOptions, session_id_for
 from .listing import NO_TITLE
@@ -21,6 +20,8 @@ class CountOptions:
 
 def list_titled(call: Invocation[Settings], options: CountOptions) -> Result:
     """List recent sessions that have a title."""
+    from ..api.sessions import list_sessions
+
     sessions = list_sessions(call.profile, call.caller, titled=True, limit=options.count)
     rows = [
         (session.id, stamp(session.started_at, call.profile.zone), session.origin, session.title or "")
@@ -32,6 +33,8 @@ def list_titled(call: Invocation[Settings], options: CountOptions) -> Result:
 
 def list_missing(call: Invocation[Settings], options: CountOptions) -> Result:
     """List sessions with no title."""
+    from ..api.sessions import list_sessions
+
     sessions = list_sessions(call.profile, call.caller, titled=False, limit=options.count)
     rows = [
         (session.id, stamp(session.started_at, call.profile.zone), session.source, str(session.message_count))
@@ -44,6 +47,8 @@ def list_missing(call: Invocation[Settings], options: CountOptions) -> Result:
 
 def show(call: Invocation[Settings], options: SessionOptions) -> Result:
     """Show a session's title, who set it, and its past titles."""
+    from ..api.sessions import title_history
+
     found = title_history(call.profile, call.caller, session_id_for(call, options.session))
     session = found.session
     rows = [

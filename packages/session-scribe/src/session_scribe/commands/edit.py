@@ -7,7 +7,6 @@ from hermes_common.base.text import count, join_lines, one_line
 from hermes_common.commands.command import Invocation, Result
 from hermes_common.commands.options import argument, free_text
 
-from ..api import edits
 from ..settings import Settings
 from .arguments import SessionOptions, session_id_for
 from .listing import listing
@@ -21,19 +20,23 @@ class RenameOptions:
 
 def rename(call: Invocation[Settings], options: RenameOptions) -> Result:
     """Set a title yourself. It is never changed for you."""
+    from ..api import renaming
+
     if not options.session or not one_line(options.title):
         example = f"{call.place.prefix} rename 20260514_2222 Q3 budget"
         raise UserError(f"Give a session and a title, as in `{example}`.")
-    change = edits.rename(call.profile, call.caller, session_id_for(call, options.session), options.title)
+    change = renaming.rename(call.profile, call.caller, session_id_for(call, options.session), options.title)
     return Result({"changes": [change], "applied": True}, listing([change], call.place))
 
 
 def undo(call: Invocation[Settings], options: SessionOptions) -> Result:
     """Restore the titles from before your last command, or one session's last title."""
+    from ..api import renaming
+
     if options.session:
-        undone = edits.undo_session(call.profile, call.caller, session_id_for(call, options.session))
+        undone = renaming.undo_session(call.profile, call.caller, session_id_for(call, options.session))
     else:
-        undone = edits.undo_last_command(call.profile, call.caller)
+        undone = renaming.undo_last_command(call.profile, call.caller)
     total = (
         f"Restored {count(len(undone.restored), 'title')}." if undone.tried else "There is nothing to undo."
     )

@@ -1,11 +1,13 @@
 """Showing old → new."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from hermes_common.base.text import clip, join_lines, table
 from hermes_common.commands.command import Place
 
-from ..api.edits import Retitling
+if TYPE_CHECKING:
+    from ..api.renaming import Retitling
 
 CHAT_ROWS = 30  # a message has a size limit
 NO_TITLE = "(none)"
@@ -13,7 +15,7 @@ NO_TITLE = "(none)"
 _OLD_TITLE_CHARS = 40
 
 
-def listing(changes: Sequence[Retitling], place: Place, closing: str = "") -> str:
+def listing(changes: "Sequence[Retitling]", place: Place, closing: str = "") -> str:
     shown = changes[:CHAT_ROWS] if place.in_chat else changes
     rows = [
         (

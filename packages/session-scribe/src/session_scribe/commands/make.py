@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from hermes_common.commands.command import Invocation, Result
 from hermes_common.commands.options import option
 
-from ..api.reports import make_report
 from ..settings import Settings
 from .arguments import SessionOptions, model_for, session_id_for
 
@@ -17,6 +16,8 @@ class MakeOptions(SessionOptions):
 
 def make(call: Invocation[Settings], options: MakeOptions) -> Result:
     """Write a Markdown report of a session."""
+    from ..api.reports import make_report
+
     session_id = session_id_for(call, options.session)
     report = make_report(call.profile, call.caller, session_id, model_for(call, no_model=options.no_model))
     text = f"Report: {report.path}"

@@ -1,17 +1,20 @@
 """`retitle`."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from hermes_common.base.errors import UserError
 from hermes_common.base.text import count
 from hermes_common.commands.command import Invocation, Result
 from hermes_common.commands.options import option
 
-from ..api.asking import ModelUse
-from ..api.retitle import ProtectedTitle, Retitled, retitle_session, retitle_untitled
 from ..settings import Settings
 from .arguments import SessionOptions, jobs_option, limit_option, model_use, no_model_option, session_id_for
 from .listing import listing
+
+if TYPE_CHECKING:
+    from ..api.asking import ModelUse
+    from ..api.retitle import Retitled
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +28,8 @@ class RetitleOptions(SessionOptions):
 
 def retitle(call: Invocation[Settings], options: RetitleOptions) -> Result:
     """Title one session afresh, or all untitled history."""
+    from ..api.retitle import retitle_untitled
+
     if options.scan and options.session:
         raise UserError("Give either a session or --scan, not both.")
     use = model_use(call, no_model=options.no_model, jobs=options.jobs)
@@ -37,7 +42,9 @@ def retitle(call: Invocation[Settings], options: RetitleOptions) -> Result:
     return Result(data, text, warnings=done.warnings)
 
 
-def _retitle_one(call: Invocation[Settings], options: RetitleOptions, use: ModelUse) -> Retitled:
+def _retitle_one(call: Invocation[Settings], options: RetitleOptions, use: "ModelUse") -> "Retitled":
+    from ..api.retitle import ProtectedTitle, retitle_session
+
     prefix = call.place.prefix
     if not options.session and not call.place.in_chat:
         raise UserError(f"Name a session from `{prefix} list`, or add --scan for all untitled ones.")
@@ -48,7 +55,7 @@ def _retitle_one(call: Invocation[Settings], options: RetitleOptions, use: Model
         raise UserError(f"{error} See `{prefix} suggest {session_id}`, then use `rename`.") from error
 
 
-def _closing(done: Retitled, prefix: str) -> str:
+def _closing(done: "Retitled", prefix: str) -> str:
     sessions = count(len(done.changes), "session")
     parts = [f"Titled {sessions}." if done.applied else f"Would title {sessions}."]
     if done.unchanged:

@@ -8,7 +8,6 @@ from hermes_common.base.text import table
 from hermes_common.commands.command import Invocation, Result
 from hermes_common.commands.options import option
 
-from ..api.suggest import suggest_for_file, suggest_for_session
 from ..settings import Settings
 from .arguments import SessionOptions, jobs_option, model_use, no_model_option, session_id_for
 
@@ -27,6 +26,8 @@ class SuggestOptions(SessionOptions):
 
 def suggest(call: Invocation[Settings], options: SuggestOptions) -> Result:
     """Print a title and write nothing."""
+    from ..api.suggest import suggest_for_file, suggest_for_session
+
     if options.from_ and options.session:
         raise UserError("Give either a session or --from FILE, not both.")
     use = model_use(call, no_model=options.no_model, jobs=options.jobs)

@@ -1,11 +1,15 @@
 """`on`, `off`, and what `status` says about them."""
 
+from typing import TYPE_CHECKING
+
 from hermes_common.base.records import JsonObject
 from hermes_common.commands.command import Invocation, Result
 from hermes_common.commands.options import NoOptions
 
-from ..api.switches import TitlingStatus, switch_titling, titling_status
 from ..settings import Settings
+
+if TYPE_CHECKING:
+    from ..api.switches import TitlingStatus
 
 
 def switch_on(call: Invocation[Settings], _: NoOptions) -> Result:
@@ -19,16 +23,20 @@ def switch_off(call: Invocation[Settings], _: NoOptions) -> Result:
 
 
 def status_details(call: Invocation[Settings]) -> JsonObject:
+    from ..api.switches import titling_status
+
     return {"automatic_titles": _in_words(titling_status(call.profile, call.caller), call.place.prefix)}
 
 
 def _switch(call: Invocation[Settings], *, on: bool) -> Result:
+    from ..api.switches import switch_titling
+
     words = _in_words(switch_titling(call.profile, call.caller, on=on), call.place.prefix)
     scope = "this profile" if call.caller.is_owner else "this chat"
     return Result({"automatic_titles": words}, lead=f"Automatic titles for {scope}: {words}")
 
 
-def _in_words(status: TitlingStatus, prefix: str) -> str:
+def _in_words(status: "TitlingStatus", prefix: str) -> str:
     if not status.allowed_by_config:
         return "off, because auto_title is false in the config"
     if not status.switched_on:

@@ -1,24 +1,25 @@
 """Titling after each turn, with the model asked in the background while Hermes is idle."""
 
 import time
-from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from hermes_common.app.host import Host
 from hermes_common.conversation.turn import Turn
 from hermes_common.hermes.probes import prompt_loop
 from hermes_common.profile.profile import Profile
 
-from ..api.live import Look, after_turn, step_in, take_look
 from ..settings import Settings
+
+if TYPE_CHECKING:
+    from ..api.looks import Look
 
 _HERMES_GRACE_SECONDS = 10.0
 _IDLE_WAIT_SECONDS = 60.0
 _IDLE_POLL_SECONDS = 0.05
 
 
-@dataclass(frozen=True)
-class _SessionKey:
+class _SessionKey(NamedTuple):
     home: Path
     session_id: str
 
@@ -39,6 +40,8 @@ class LiveTitles:
             self._model_switches += 1
 
     def turn_ended(self, profile: Profile[Settings], turn: Turn) -> None:
+        from ..api.live import after_turn
+
         key = _SessionKey(profile.home, turn.session_id)
         follow_up = after_turn(profile, turn, looking=self._host.background.running(key))
         if follow_up.look:
@@ -47,11 +50,15 @@ class LiveTitles:
             self._host.later(("grace", key), lambda profile: self._step_in(profile, key, turn))
 
     def _step_in(self, profile: Profile[Settings], key: _SessionKey, turn: Turn) -> None:
+        from ..api.live import step_in
+
         time.sleep(_HERMES_GRACE_SECONDS)
         if look := step_in(profile, turn, looking=self._host.background.running(key)):
             self._start(key, look)
 
-    def _start(self, key: _SessionKey, look: Look) -> None:
+    def _start(self, key: _SessionKey, look: "Look") -> None:
+        from ..api.looks import take_look
+
         switches_before = self._model_switches
 
         def may_ask() -> bool:

@@ -2,18 +2,20 @@
 
 import time
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from hermes_common.conversation.messages import Session
 from hermes_common.profile.profile import Profile
 from hermes_common.sources.hermes.history import History
-from hermes_common.sources.hermes.title_update import TitleOutcome, compare_and_set
 
 from ..settings import Settings
-from ..titles.exchanges import Exchange, exchanges_of
 from ..titles.ownership import NewTitleChange, Origin, SessionTitle
-from ..titles.unique import variants
-from .files import log_change
 from .ledger import Ledger
+
+if TYPE_CHECKING:
+    from hermes_common.sources.hermes.title_update import TitleOutcome
+
+    from ..titles.exchanges import Exchange
 
 
 class TitleStore:
@@ -29,12 +31,16 @@ class TitleStore:
             session = history.session(session_id)
             return self.title_of(history, session) if session else None
 
-    def exchanges(self, session: Session) -> list[Exchange]:
+    def exchanges(self, session: Session) -> "list[Exchange]":
+        from ..titles.exchanges import exchanges_of
+
         with self._profile.history() as history:
             return exchanges_of(history.conversation(session, tools=False))
 
     def preview(self, session: Session, title: str, previewed: set[str]) -> str | None:
         """The title as it would be written. It is added to `previewed`, which holds those before it."""
+        from ..titles.unique import variants
+
         with self._profile.history() as history:
 
             def is_free(option: str) -> bool:
@@ -72,8 +78,12 @@ class TitleStore:
         batch: int | None = None,
         can_undo: bool = True,
         release: str = "",
-    ) -> TitleOutcome:
+    ) -> "TitleOutcome":
         """`release` is the id of an earlier part of the conversation, which gives the title up."""
+        from hermes_common.sources.hermes.title_update import compare_and_set
+
+        from .files import log_change
+
         change = NewTitleChange(
             session_id=current.session.id,
             at=time.time(),

@@ -44,13 +44,6 @@ def is_junk(reason: str) -> bool:
     return reason not in ("", MISFIT, PROVISIONAL, UNTITLED, GREETING)
 
 
-def is_blank(title: SessionTitle) -> bool:
-    """It says nothing about the conversation, so any phrase would be better."""
-    if title.origin in (Origin.HERMES_DERIVED, Origin.HERMES_MODEL):
-        return bool(junk_reason(title.text))
-    return title.origin in (Origin.NONE, Origin.PLACEHOLDER)
-
-
 def hermes_got_it_right(title: SessionTitle, exchanges: Sequence[Exchange], style: str) -> bool:
     if title.origin is not Origin.HERMES_MODEL or style or junk_reason(title.text):
         return False

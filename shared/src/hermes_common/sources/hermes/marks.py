@@ -3,11 +3,14 @@
 Plugins store it, so the same compaction must always give the same one.
 """
 
+from typing import TYPE_CHECKING
+
 from ...conversation.messages import Session
-from ..calls import Row
-from .copies import LONGEST_HEAD
 from .database import Database, Where
 from .summaries import OPENINGS
+
+if TYPE_CHECKING:
+    from ..calls import Row
 
 _SUMMARIES = Where(
     "role != 'tool' AND ({})".format(" OR ".join("content LIKE ?" for _ in OPENINGS)),
@@ -40,8 +43,10 @@ def newest_archived(db: Database, session: Session, before: int = _NO_LIMIT) -> 
     return int(db.number(sql, session.id, before))
 
 
-def _start_of_write(db: Database, session: Session, summary_id: int, summaries: list[Row]) -> int:
+def _start_of_write(db: Database, session: Session, summary_id: int, summaries: "list[Row]") -> int:
     """The write begins at its summary, or a few rows earlier with a copy of the session's first row."""
+    from .copies import LONGEST_HEAD
+
     previous = max((row.message.id for row in summaries if row.message.id < summary_id), default=0)
     first = db.number("SELECT MIN(id) FROM messages WHERE session_id = ?", session.id)
     sql = """SELECT MAX(id) FROM messages WHERE session_id = ? AND id > ? AND id < ?

@@ -69,23 +69,40 @@ def user_message(message_id: int, text: str, at: float = 0.0, session: Session |
     return apart_from_pasted(message)
 
 
-def _take_apart(text: str, *, in_group: bool) -> _Parts:
-    text, references = _cut(text, frames.REFERENCES)
-    text, uploads = _cut(text, frames.UPLOAD)
+def is_by_machine(text: str) -> bool:
+    """Its opening decides, so the rest is left unread."""
+    text, _ = _cut(text.strip(), frames.REFERENCES)
+    text, _ = _cut(text, frames.UPLOAD)
+    return _past_opening(text, in_group=False).by_machine
+
+
+def _past_opening(text: str, *, in_group: bool) -> _Parts:
     text, pasted = whole_handoffs_apart(text)
     parts = _Parts(text, quoted=pasted)
     _strip_leading(parts, in_group=in_group)
+    return parts
+
+
+def _take_apart(text: str, *, in_group: bool) -> _Parts:
+    text, references = _cut(text, frames.REFERENCES)
+    text, uploads = _cut(text, frames.UPLOAD)
+    parts = _past_opening(text, in_group=in_group)
     if uploads:
         _read_uploads(parts, uploads)
     for head in frames.REFERENCE_HEAD.finditer(references):
         parts.attach(head["name"])
     if references:
         parts.words = frames.REFERENCE_TOKEN.sub(_reference_name, parts.words)
-    for frame in _INSIDE:
+    for frame in _possible(_INSIDE, parts.words):
         parts.words = frame.pattern.sub(parts.keep, parts.words)
-    for frame in _AFTER:
+    for frame in _possible(_AFTER, parts.words):
         parts.words = _cut(parts.words, frame.pattern)[0]
     return parts
+
+
+def _possible(candidates: list[Frame], text: str) -> list[Frame]:
+    """Most frames hold a bracket, and most messages don't."""
+    return candidates if "[" in text else [frame for frame in candidates if not frame.bracketed]
 
 
 def _cut(text: str, marker: re.Pattern[str]) -> tuple[str, str]:
@@ -109,7 +126,7 @@ def _strip_leading(parts: _Parts, *, in_group: bool) -> None:
 
 
 def _leading_frame(text: str) -> tuple[Frame | None, re.Match[str] | None]:
-    for frame in _LEADING:
+    for frame in _possible(_LEADING, text):
         if found := frame.pattern.match(text):
             return frame, found
     return None, None

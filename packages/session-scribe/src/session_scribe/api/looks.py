@@ -1,0 +1,96 @@
+"""Making the title of a live conversation, from its phrases or by asking the model."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from hermes_common.conversation.completer import Completer, ModelError
+from hermes_common.conversation.messages import Session
+from hermes_common.profile.profile import Profile
+
+from ..settings import Settings
+from ..storage import switches
+from ..storage.schedules import advance
+from ..storage.titles import TitleStore
+from ..titles import judge
+from ..titles.exchanges import Exchange
+from ..titles.from_model import RequestWithdrawn, UnusableReplies, from_model, pinned_language
+from ..titles.look_schedule import LookSchedule
+from ..titles.ownership import Origin, SessionTitle
+from ..titles.phrase import from_phrases
+from ..titles.unique import placeholder_variants, variants
+
+_WRITE_TRIES = 2
+
+
+@dataclass(frozen=True)
+class Look:
+    """A request for a title that is due."""
+
+    session: Session
+    exchanges: Sequence[Exchange]
+    model_name: str
+
+
+def take_look(profile: Profile[Settings], look: Look, model: Completer, may_ask: Callable[[], bool]) -> None:
+    """`may_ask` is called before each request, and may wait. Raises ModelError."""
+    session_id = look.session.id
+    try:
+        _ask_and_write(profile, look, model, lambda: may_ask() and _is_still_wanted(profile, look))
+    except RequestWithdrawn:
+        advance(profile.store, session_id, LookSchedule.withdrawn)
+    except UnusableReplies:  # it did answer, so this counts towards the three looks
+        advance(profile.store, session_id, LookSchedule.looked)
+        raise
+    except ModelError as error:
+        if error.auth:
+            switches.note_refusal(profile.store, switches.KeyRefusal(look.model_name, str(error)))
+        raise
+    else:
+        advance(profile.store, session_id, LookSchedule.looked)
+
+
+def write_without_model(
+    profile: Profile[Settings], title: SessionTitle, exchanges: Sequence[Exchange]
+) -> None:
+    titles = TitleStore(profile)
+    if suggestion := from_phrases(exchanges):
+        options = variants(suggestion.title, title.session, exchanges, profile.zone)
+        titles.write_first_free(title, options, suggestion.origin)
+    elif title.origin is Origin.NONE:
+        titles.write_first_free(title, placeholder_variants(title.session, profile.zone), Origin.PLACEHOLDER)
+
+
+def _is_still_wanted(profile: Profile[Settings], look: Look) -> bool:
+    now = TitleStore(profile).read(look.session.id)
+    return now is not None and now.origin.replaceable and now.session.model == look.session.model
+
+
+def _ask_and_write(
+    profile: Profile[Settings], look: Look, model: Completer, may_ask: Callable[[], bool]
+) -> None:
+    title = TitleStore(profile).read(look.session.id)
+    if title is None or judge.hermes_got_it_right(title, look.exchanges, profile.settings.style):
+        return
+    suggestion = from_model(
+        look.exchanges,
+        model,
+        profile.settings,
+        language=pinned_language(profile.config),
+        current=title.text if title.origin.settled else "",
+        may_ask=may_ask,
+    )
+    _write_if_better(profile, look, suggestion.title)
+
+
+def _write_if_better(profile: Profile[Settings], look: Look, new: str) -> None:
+    """The title is read again here, because a person or Hermes may have set one while the model thought."""
+    titles = TitleStore(profile)
+    for _ in range(_WRITE_TRIES):
+        title = titles.read(look.session.id)
+        if title is None or not title.origin.replaceable:
+            return
+        if not judge.gives_way(title, new, look.exchanges, profile.settings.style):
+            return
+        options = variants(new, title.session, look.exchanges, profile.zone)
+        if titles.write_first_free(title, options, Origin.MODEL):
+            return
