@@ -2,7 +2,8 @@
 
 from hermes_continuation.commands import PLUGIN
 from tests.support.agent_logs import Claude, write_lines
-from tests.support.projects import REQUEST, repository
+from tests.support.brief_model import Reader
+from tests.support.projects import GOAL, REQUEST, RULE, repository
 
 
 def test_a_claude_code_session_goes_on_in_hermes(hermes):
@@ -17,13 +18,13 @@ def test_a_claude_code_session_goes_on_in_hermes(hermes):
     )
     as_written = log.read_bytes()
     hermes.add_bundles(PLUGIN)
-    hermes.model.side = lambda prompt: '{"decisions": []}'
+    hermes.model.side = Reader(goal=GOAL, rules=[RULE])
 
     assert "From Claude Code session c1" in hermes.run("handoff", "create", "--from", "claude").stderr
     hermes.chat("Carry on")
 
     sent = hermes.model.sent_with("Carry on")
-    for fact in (REQUEST, "pytest", "1 failed", "M invoice.py", "branch main"):
+    for fact in (GOAL, RULE, "pytest", "1 failed", "invoice.py (uncommitted)", "branch main"):
         assert fact in sent
     assert "search it" not in sent
     assert log.read_bytes() == as_written

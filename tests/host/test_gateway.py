@@ -3,11 +3,12 @@
 import json
 import threading
 from contextlib import closing
-from pathlib import Path
 from sqlite3 import connect
 
+from tests.support.brief_model import Reader
 from tests.support.gateway import REPORTS
 from tests.support.hermes import wait_for
+from tests.support.packets import binding, packet_in, section
 from tests.support.projects import repository
 
 NOTICE = "/continuation create, then /new"
@@ -71,15 +72,17 @@ def test_t14_a_title_typed_while_the_model_thinks_wins(gateway):
 
 def test_h12_a_handoff_reaches_the_next_session_of_that_chat_once(gateway):
     model, one, two = gateway.hermes.model, gateway.new_user(), gateway.new_user()
-    summary = json.dumps({"decisions": ["Go by train"], "dead_ends": [], "next_step": "Book"})
-    model.side = lambda prompt: summary if "<transcript>" in prompt else "Some title"
+    model.side = Reader(
+        goal="Plan the Lisbon trip", rules=["Never book anything before noon."], decisions=["Go by train"]
+    )
     gateway.say(one, "Plan my trip to Lisbon. Never book anything before noon.")
     gateway.say(two, "Explain compound interest")
 
     reply = gateway.say(one, "/handoff create")
-    assert reply.startswith("Created Hermes handoff packet.")
-    path = Path(reply.split("json: ")[1].splitlines()[0])
-    assert path.parent == gateway.hermes.home / "plugin-data" / "hermes-continuation" / "handoffs"
+    assert "Plan the Lisbon trip" in reply
+    assert str(gateway.hermes.home) not in reply
+    packets = gateway.hermes.home.glob("plugin-data/hermes-continuation/handoffs/*.json")
+    (path,) = [path for path in packets if "Lisbon" in path.read_text()]
     assert "compound" not in path.read_text() and "Go by train" in path.read_text()
 
     for attempt in (
@@ -160,6 +163,7 @@ def test_the_rules_and_checks_come_back_once_after_compress(gateway):
     hermes.model.scripts["Run the checks"] = [("terminal", {"command": "python3 -m unittest nothing_here"})]
     gateway.say(user, "Tidy the greenhouse notes")
     gateway.say(user, "Never deploy on a Friday.")
+    gateway.say(user, "/continuation rules add Always water in the morning.")
     gateway.say(user, "Run the checks")
     for number in range(8):
         gateway.say(user, f"Greenhouse note {number}: " + "tomatoes grow well here. " * 300)
@@ -172,13 +176,13 @@ def test_the_rules_and_checks_come_back_once_after_compress(gateway):
     gateway.say(user, "Second after compaction")
 
     sent = hermes.model.sent_with("First after compaction")
-    assert "Never deploy on a Friday." in sent and "FAILING: python3 -m unittest" in sent
-    assert len(sent.removeprefix("First after compaction").strip()) <= 1500
-    assert "Friday" not in hermes.model.sent_with("Second after compaction")
-    packet = json.loads(
-        Path(
-            gateway.say(user, "/continuation create --no-model").split("json: ")[1].split("\n")[0]
-        ).read_text()
+    assert "Always water in the morning." in binding(sent)
+    assert "Friday" not in sent, "no model has read whether it still holds"
+    assert "python3 -m unittest" in section(sent, "Failing checks")
+    assert len(sent.removeprefix("First after compaction").strip()) <= 2000
+    assert "Always water" not in hermes.model.sent_with("Second after compaction")
+    packet = packet_in(
+        hermes.run("handoff", "create", "--no-model", "--json", "--session", gateway.session_of(user)).stdout
     )
     assert len(packet["user_words"]) == 13, "each message once, though compaction copied some"
 

@@ -3,8 +3,9 @@
 import json
 from pathlib import Path
 
+from tests.support.packets import in_force
 from tests.support.plugins import PLUGINS
-from tests.support.projects import REQUEST, TITLE, git, session_from_eight_hours_ago
+from tests.support.projects import GOAL, RULE, TITLE, git, session_from_eight_hours_ago
 
 
 def test_resuming_after_eight_hours(hermes):
@@ -26,8 +27,8 @@ def test_resuming_after_eight_hours(hermes):
         Path(line.split(": ")[1]) for line in hermes.cli("hermes-handoff", "create").stdout.splitlines()
     )
     packet = json.loads(path.read_text())
-    assert packet["current_goal"] == REQUEST
-    assert packet["task_state"]["do_not_touch"] == ["Do not touch billing_schema.sql."]
+    assert packet["current_goal"] == GOAL
+    assert in_force(packet) == [RULE]
     assert packet["repo"]["changed_files"] == [{"path": "invoice.py", "status": "M"}]
     assert packet["verification"]["verified_gates"] == ["python3 -m unittest: OK"]
     assert "python3 -m unittest" in page.read_text()

@@ -45,7 +45,8 @@ def test_the_demo_and_the_test_command(hermes, clone):
         "scripted",
         "[SESSION CONTINUITY: BROKEN]",
         "Invoice discount percentage bug",
-        "# Verified Gates",
+        "# Rules in force",
+        "# Checks that passed",
     ):
         assert part in shown
     collected = uv(*quick, "--collect-only", "-q", cwd=clone, env=env).stdout

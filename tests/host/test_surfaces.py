@@ -3,7 +3,9 @@
 import json
 import threading
 
+from tests.support.brief_model import ASKS_FOR_BRIEF
 from tests.support.hermes import wait_for
+from tests.support.packets import packet_in
 from tests.support.plugins import PLUGINS
 from tests.support.projects import commit, repository
 from tests.support.screens import Cli, Tui
@@ -20,7 +22,7 @@ def test_the_streaming_cli_shows_a_notice_and_hands_off_with_two_commands(hermes
     repository(hermes.add_bundles(*PLUGINS).project)
     advise_at_once(hermes)
     hermes.configure({"display": {"streaming": True}, "scribe": {"auto_report": True}})
-    hermes.model.side = lambda prompt: 529 if "<transcript>" in prompt else "Bird survey plan"
+    hermes.model.side = lambda prompt: 529 if ASKS_FOR_BRIEF in prompt else "Bird survey plan"
     with Cli(hermes) as cli:
         shown = cli.type("Plan the bird survey. Always use Latin names.", until=NOTICE)
         assert shown.rindex("╰") < shown.index(NOTICE), "the notice belongs below the reply's box"
@@ -34,10 +36,8 @@ def test_the_streaming_cli_shows_a_notice_and_hands_off_with_two_commands(hermes
     assert "Always use Latin names." in sent and "no summary" in sent
     assert "getting long" not in json.dumps(hermes.model.requests)
     # Hermes stores no folder for a session begun with /new.
-    assert (
-        "Carry on with it"
-        in json.loads(hermes.cli("hermes-handoff", "create", "--json").stdout)["resume_prompt"]
-    )
+    packet = packet_in(hermes.cli("hermes-handoff", "create", "--json").stdout)
+    assert packet["user_words"][-1]["text"] == "Carry on with it"
     assert "bird survey" in next(hermes.home.glob("plugin-data/session-scribe/reports/*.md")).read_text()
 
 

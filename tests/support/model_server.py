@@ -22,6 +22,7 @@ class ModelServer:
         self.requests = []
         self.scripts = {}
         self.side = lambda prompt: "Scripted side answer"
+        self.takes_schemas = True  # some servers answer `response_format` with 400
         self._ids = count(1)
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.answer = self._answer
@@ -45,6 +46,8 @@ class ModelServer:
 
     def _answer(self, request):
         self.requests.append(request)
+        if "response_format" in request and not self.takes_schemas:
+            return 400
         if not request.get("tools"):
             reply = self.side(last_user_text(request))
             return reply if isinstance(reply, int) else {"content": reply}

@@ -2,7 +2,11 @@
 
 import subprocess
 
-REQUEST = "Fix the invoice discount bug: it should be a percentage. Do not touch billing_schema.sql."
+from .brief_model import Note, Reader
+
+RULE = "Do not touch billing_schema.sql."
+REQUEST = f"Fix the invoice discount bug: it should be a percentage. {RULE}"
+GOAL = "Make the invoice discount a percentage."
 TITLE = "Invoice discount percentage bug"
 _TEST = """import unittest
 
@@ -55,7 +59,8 @@ def invoice_project(hermes):
         "hello": ["Hello!"],
         "Where were we?": ["The discount is fixed, but not committed."],
     }
-    hermes.model.side = lambda prompt: TITLE if "<conversation>" in prompt else "Friendly greeting"
+    reader = Reader(goal=Note(GOAL, at=REQUEST), rules=[RULE], otherwise="Friendly greeting")
+    hermes.model.side = lambda prompt: TITLE if "<conversation>" in prompt else reader(prompt)
 
 
 def session_from_eight_hours_ago(hermes):

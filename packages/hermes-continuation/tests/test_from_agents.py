@@ -48,8 +48,8 @@ def test_an_agents_newest_session_here_reaches_the_next_hermes_session(terminal,
     add_session(agent, project, "old", "Write the importer", written_at=1000)
     path = add_session(agent, project, "new", "Write the exporter", written_at=2000)
     add_session(agent, project.with_name("other"), "elsewhere", "Write the blog", written_at=3000)
-    done = terminal.run(PLUGIN, "create", "--from", agent)
-    assert done.err == f"From {NAMES[agent]} session new: Write the exporter ({path})\n"
+    done = terminal.run(PLUGIN, "create", "--from", agent, "--no-model")
+    assert f"From {NAMES[agent]} session new: Write the exporter ({path})\n" in done.err
     received = Context(PLUGIN, db, Model()).turn("next", "Carry on", cwd=str(project))
     assert "Write the exporter" in received
     assert "search it" not in received

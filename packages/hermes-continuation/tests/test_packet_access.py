@@ -1,12 +1,12 @@
 """A packet is for the person who made it, in the chat where they made it."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 from hermes_continuation.commands import PLUGIN
 from tests.support.context import Context, message_source
+from tests.support.packets import path_in
 from tests.support.terminal import Model, configure
 
 GOAL = "Plan the surprise party."
@@ -23,7 +23,7 @@ each_other_caller = pytest.mark.parametrize("other", OTHERS.values(), ids=OTHERS
 
 @pytest.fixture
 def ctx(db):
-    return Context(PLUGIN, db, Model('{"decisions": []}'))
+    return Context(PLUGIN, db, Model())
 
 
 @pytest.fixture
@@ -39,8 +39,7 @@ def say(ctx, session_id, text, sender, group, thread, platform="telegram"):
 
 
 def hand_off(ctx, session_id, **who):
-    reply = ctx.slash("create --json", session_id, **who)
-    return Path(json.loads(reply.strip("`\n"))["json_path"])
+    return path_in(ctx.slash("create --json", session_id, **who))
 
 
 def read(path):

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from types import NoneType, UnionType
-from typing import get_args, get_origin, get_type_hints
+from typing import Literal, get_args, get_origin, get_type_hints
 
 import pytest
 
@@ -36,13 +36,18 @@ def flattened(schema):
             "required": [key for part in parts for key in part.get("required", [])],
         }
     if "type" not in schema:
-        return {"type": {JSON_TYPES[type(value)] for value in schema.get("enum", [schema.get("const")])}}
+        return schema | {
+            "type": {JSON_TYPES[type(value)] for value in schema.get("enum", [schema.get("const")])}
+        }
     return schema | {"type": {schema["type"]} if isinstance(schema["type"], str) else set(schema["type"])}
 
 
 def assert_agree(kind, schema, where, required=True):
     schema = flattened(schema)
     types = set()
+    if get_origin(kind) is Literal:
+        assert set(get_args(kind)) == set(schema["enum"]), where
+        return
     if isinstance(kind, UnionType):
         kind = get_args(kind)[0]
         if required or "null" in schema["type"]:  # otherwise None stands for a missing key
@@ -89,7 +94,7 @@ def test_reading_a_packet_loses_nothing(stored):
 
 def test_a_packet_with_no_session_has_no_conversation_keys(create):
     optional = set(create("--goal", "Ship it")) - set(SCHEMA["required"])
-    assert optional == {"packet_id", "summary", "session", "fingerprints"}
+    assert optional == {"packet_id", "summary", "session", "rules", "brief", "fingerprints"}
 
 
 @pytest.mark.parametrize(
@@ -106,7 +111,7 @@ def test_a_packet_with_no_session_has_no_conversation_keys(create):
 def test_show_takes_loose_values_and_prints_them_as_stored(terminal, project, stored, change):
     (project / "odd.json").write_text(json.dumps(stored | change))
     assert terminal.json(PLUGIN, "show", "odd.json") == stored | change
-    assert "## Standing Rules\n\n- Never touch prod." in terminal.run(PLUGIN, "show", "odd.json").out
+    assert "## Current Goal\n\nFix the importer." in terminal.run(PLUGIN, "show", "odd.json").out
 
 
 @pytest.mark.parametrize("change", [{"rules": [1]}, {"actions": [{"kind": "commit"}]}, {"todos": 3}], ids=str)

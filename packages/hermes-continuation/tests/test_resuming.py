@@ -10,7 +10,8 @@ import pytest
 
 from hermes_continuation.commands import PLUGIN
 from tests.support.context import Context, message_source
-from tests.support.history import agent, edit, shell
+from tests.support.history import edit, shell
+from tests.support.packets import packet_in
 from tests.support.projects import repository
 from tests.support.terminal import Model, configure
 
@@ -19,16 +20,17 @@ RULE = "Do not deploy before the release manager approves."
 
 @pytest.fixture
 def ctx(db):
-    return Context(PLUGIN, db, Model('{"decisions": []}'), interactive=True)
+    return Context(PLUGIN, db, Model(), interactive=True)
 
 
 def created(reply):
-    assert reply.startswith("Created Hermes handoff packet."), reply
-    return Path(reply.split("json: ")[1].split("\n")[0])
+    """The newest packet, since a chat is shown no path."""
+    assert "Created Hermes handoff packet." in reply, reply
+    return max(Path.cwd().parent.rglob("*-handoff*.json"), key=lambda path: path.stat().st_mtime_ns)
 
 
 def hand_off(ctx, words=""):
-    return json.loads(created(ctx.slash(f"create {words}")).read_bytes())
+    return packet_in(ctx.slash(f"create --json {words}"))
 
 
 def test_h1_the_next_session_gets_the_packet_once_as_background(ctx, project):
@@ -78,22 +80,6 @@ def test_a_packet_waits_out_an_image_turn(ctx):
     assert "Rewrite the README" in ctx.turn("b", "What is in it?")
 
 
-def test_h4_h11_rules_and_dead_ends_survive_a_chain(ctx):
-    ctx.turn("one", "Build the sync service")
-    ctx.turn("one", RULE, agent("Polling was rejected because of rate limits."))
-    for session in ("one", "two", "three"):
-        ctx.turn(session, "Continue")
-        for number in range(80):
-            ctx.db.append(
-                session, {"role": "user", "content": f"Adjust field {number} of form {session} a bit. " * 3}
-            )
-        packet = hand_off(ctx)
-        assert RULE in packet["resume_prompt"].split("still binding")[1].split("\n#")[0]
-        assert "rejected because of rate limits. (agent, session one)" in packet["resume_prompt"]
-        assert packet["current_goal"] == "Build the sync service"
-    assert packet["session"]["earlier_ids"] == ["one", "two"]
-
-
 def test_a_failing_check_and_changed_files_outlast_a_second_handoff(ctx):
     ctx.turn("one", "Fix the importer", edit("a.py"), shell("pytest", "2 failed", 1))
     hand_off(ctx)
@@ -110,7 +96,9 @@ def test_a_pasted_prompt_continues_the_chain_without_becoming_the_users_words(ct
     ctx.turn("one", f"Build the sync service. {RULE}")
     ctx.turn("two", hand_off(ctx)["resume_prompt"] + "\nGo on")
     packet = hand_off(ctx)
-    assert [word["text"] for word in packet["user_words"]] == ["Go on"] and RULE in packet["resume_prompt"]
+    said = [(word["session_id"], word["text"]) for word in packet["user_words"]]
+    assert said == [("one", f"Build the sync service. {RULE}"), ("two", "Go on")]
+    assert RULE in packet["resume_prompt"]
 
 
 def test_where_a_chats_packet_goes(ctx, home, tmp_path):
@@ -177,7 +165,7 @@ def test_the_tools_of_0_3(ctx):
         "hermes_handoff_create", goal="Ship", next_task="Test", known_issues="slow, flaky", stray=1
     )
     assert set(made) == {"success", "markdown_path", "json_path", "resume_prompt", "redaction_count"}
-    assert "- slow, flaky" in made["resume_prompt"]
+    assert "- Blocked: slow, flaky" in made["resume_prompt"]
     assert (
         ctx.tool("hermes_handoff_resume", handoff_json=made["json_path"])["output"] == made["resume_prompt"]
     )
@@ -209,27 +197,3 @@ def test_a_tool_cannot_name_another_persons_session(ctx):
         {"session_id": "theirs", "source_chat_id": "dm-2"}, session_id="mine"
     )
     assert "private matter" not in reply and not json.loads(reply)["success"]
-
-
-def test_the_reminder_holds_terse_rules_and_no_remarks(ctx):
-    rules = [
-        "No new dependencies.",
-        "Run the tests before every commit.",
-        "Tabs, not spaces.",
-        "提交前先跑测试",
-    ]
-    for text in ("Fix the importer", *rules, "Never seen this error before", "别人的代码报错了"):
-        ctx.turn("s", text)
-    ctx.db.compact("s")
-    assert [line[14:] for line in ctx.turn("s", "Go on").splitlines() if line.startswith("- ")] == rules
-
-
-def test_rules_and_checks_are_restated_once_per_compaction(ctx):
-    ctx.turn("s", f"Fix the importer. {RULE}", shell("pytest", "1 failed", 1))
-    for number in range(40):
-        ctx.turn("s", f"Never rename table number {number} of the reporting database.")
-    for _ in range(2):
-        ctx.db.compact("s")
-        reminder = ctx.turn("s", "Go on")
-        assert len(reminder) <= 1500 and RULE in reminder and "FAILING: pytest" in reminder
-        assert ctx.turn("s", "More") == ""

@@ -14,10 +14,13 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 import pytest
+from jsonschema import validate
 
 from hermes_continuation.commands import PLUGIN
+from tests.support.brief_model import Reader
 from tests.support.context import Context
 from tests.support.history import shell
+from tests.support.packets import binding, statuses
 from tests.support.projects import repository
 from tests.support.released import BEGAN, Released
 from tests.support.terminal import Model, configure
@@ -53,7 +56,7 @@ def ctx(released, project, profile_packets, project_packets, monkeypatch):
     (project / "importer.py").write_text("rows = [1, 2]\n")
     released.copy_folder("profile-packets", profile_packets)
     released.copy_folder("project-packets", project_packets)
-    return Context(PLUGIN, released.databases(PLUGIN), Model('{"decisions": []}'), interactive=True)
+    return Context(PLUGIN, released.databases(PLUGIN), Model(), interactive=True)
 
 
 def read(path):
@@ -68,14 +71,36 @@ def test_the_packets_are_listed_with_their_states(ctx, terminal):
 
 
 def test_a_packet_that_waited_in_a_terminal_is_delivered_once(ctx, profile_packets):
-    assert ctx.turn("new", "Continue") == read(profile_packets / NOTES)["resume_prompt"]
+    stored = read(profile_packets / NOTES)["resume_prompt"]
+    delivered = ctx.turn("new", "Continue")
+    assert "still binding" in stored
+    assert "still binding" not in delivered
+    assert binding(delivered) == ""
+    assert delivered.count("Always write dates as ISO 8601.") == 1
+    assert read(profile_packets / NOTES)["resume_prompt"] == stored
     assert ctx.turn("newer", "Continue") == ""
 
 
-def test_a_packet_that_waited_in_a_chat_is_delivered_to_its_maker_only(ctx, profile_packets):
+def test_a_packet_that_waited_in_a_chat_is_delivered_to_its_maker_only(ctx):
     assert "Lisbon" not in ctx.slash("resume", sender="bob")
     assert ctx.turn("bobs", "Continue", **BOB) == ""
-    assert ctx.turn("anns", "Continue", **ANN) == read(profile_packets / TRIP)["resume_prompt"]
+    resumed = ctx.slash("resume", sender="ann")
+    delivered = ctx.turn("anns", "Continue", **ANN)
+    assert "Plan my trip to Lisbon. Never book a flight before noon." in delivered
+    assert delivered in resumed
+
+
+def test_a_boundary_that_was_typed_is_still_binding(ctx, profile_packets):
+    packet = read(profile_packets / NOTES)
+    packet["task_state"]["do_not_touch"] = ["vendor/", "Always write dates as ISO 8601."]
+    (profile_packets / NOTES).write_text(json.dumps(packet))
+    assert binding(ctx.turn("new", "Continue")) == "- vendor/\n"
+
+
+def test_the_packets_pass_todays_schema(ctx, profile_packets, project_packets):
+    schema = read(PLUGIN.info.folder / "packet" / "packet.schema.json")
+    for path in (profile_packets / TRIP, profile_packets / NOTES, project_packets / IMPORTER):
+        validate(read(path), schema)
 
 
 def test_a_packet_resumes_by_either_file_or_its_id(ctx, terminal, project_packets):
@@ -96,9 +121,15 @@ def test_show_prints_what_the_packet_holds(ctx, terminal, project_packets):
 def test_the_next_packet_inherits_from_the_one_received(ctx, create):
     packet = create("--session", "two", "--no-model")
     assert packet["session"]["earlier_ids"] == ["one"]
-    assert "Fix the importer." in packet["current_goal"]
+    assert "Fix the importer." in packet["resume_prompt"]
+    assert statuses(packet) == {"Do not touch billing_schema.sql.": "possible"}
     assert "Do not touch billing_schema.sql." in packet["resume_prompt"]
     assert packet["verification"]["failing_gates"] == ["pytest: 2 failed (in an earlier session)"]
+
+
+def test_a_model_can_put_an_inherited_guess_in_force(ctx, create):
+    rule = "Do not touch billing_schema.sql."
+    assert statuses(create("--session", "two", model=Model(Reader(rules=[rule])))) == {rule: "in_force"}
 
 
 def test_a_session_is_still_found_by_the_folder_that_was_noted_for_it(ctx, create):
@@ -113,9 +144,12 @@ def test_a_notice_is_not_shown_again(ctx):
 
 
 def test_a_reminder_is_not_given_again_until_the_next_compaction(ctx):
+    ctx.db.append("wiki", shell("pytest", "1 failed", 1))
     assert ctx.turn("wiki", "More", **BOB) == ""
     ctx.db.compact("wiki")
-    assert "Never delete a page." in ctx.turn("wiki", "Further", **BOB)
+    reminder = ctx.turn("wiki", "Further", **BOB)
+    assert "pytest" in reminder
+    assert binding(reminder) == ""
 
 
 def test_a_muted_chat_stays_muted(ctx):

@@ -21,7 +21,7 @@ from ..storage.packet_files import read_packet
 from ..storage.packet_index import IndexedPacket, PacketIndex
 from ..storage.project_files import read_drift
 from ..storage.tallies import read_tally, update_tally
-from .chain import for_delivery
+from .chain import prompt_of
 from .gather import evidence_from
 from .origin import Origin
 from .projects import project_root, with_folder
@@ -78,7 +78,7 @@ def _packet(index: PacketIndex, row: IndexedPacket) -> Pickup | None:
         if path.exists():
             raise
         return None
-    return Pickup(for_delivery(packet).resume_prompt, read_drift(packet))
+    return Pickup(prompt_of(row, packet), read_drift(packet))
 
 
 def _reminder(profile: Profile[Settings], session: Session, mark: str) -> Pickup | None:

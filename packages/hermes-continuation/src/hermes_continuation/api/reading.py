@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from hermes_common.base.errors import UserError
 from hermes_common.base.threads import within
@@ -11,7 +10,7 @@ from hermes_common.conversation.completer import TIMED_OUT, Completer, ModelErro
 from hermes_common.conversation.messages import Conversation, Session
 from hermes_common.profile.profile import Profile
 
-from ..brief.finding import Quote
+from ..brief.finding import Finding, Quote
 from ..brief.grounds import Grounds
 from ..brief.question import SCHEMA
 from ..brief.reader import Material, ReadOutcome, needs_reading, read, still_valid
@@ -37,23 +36,25 @@ def understand(
     record = found.record or SessionRecord(Conversation(Session(""), ()))
     own = list(Quoter(record, profile.zone, clean).quotes())
     keys = _keys(found, record, own)
+    focus = clean(focus, _FOCUS_CHARS)
+    stored = None
+    corrections: list[Finding] = []
+    with suppress(UserError):  # a damaged database of ours costs a second reading, not the handoff
+        stored = readings.stored_reading(profile.store, keys)
+        corrections = readings.corrections(profile.store, keys)
     inherited = found.inherited
-    carried_over = [entry.text for entry in (*inherited.findings, *inherited.words)]
+    carried_over = [entry.text for entry in (*inherited.findings, *inherited.words, *corrections)]
     carried_over += [action.text for action in inherited.actions]
+    carried_over += [file.path for file in inherited.files_changed]
     material = Material(
         thread=[*inherited.words, *own],
         inherited=inherited.findings,
-        corrections=(),
+        corrections=corrections,
         todos=open_todos(record, found.todos, profile.zone, clean),
         record=end_of_work(record),
-        grounds=Grounds(record, [*carried_over, *(file.path for file in inherited.files_changed)]),
+        grounds=Grounds(record, [*carried_over, focus]),
     )
-    stored = None
-    with suppress(UserError):  # a damaged database of ours costs a second reading, not the handoff
-        stored = readings.stored_reading(profile.store, keys)
-        material = replace(material, corrections=readings.corrections(profile.store, keys))
     outcome = ReadOutcome(still_valid(stored, material))
-    focus = clean(focus, _FOCUS_CHARS)
     if model and needs_reading(outcome.reading, material, focus):
         outcome = read(outcome.reading, material, _asking(model, profile.settings.timeout), focus)
         with suppress(UserError):

@@ -39,7 +39,8 @@ def compose(reading: Reading, material: Material, stated: Sequence[Finding], cle
     thread = material.thread
     unread = thread[reading.count :]
     requests = tuple(quote for quote in unread if quote.is_request)
-    known = merged(reading.findings, material.corrections, stated)
+    read = [finding for finding in reading.findings if not _is_overtaken(finding, material)]
+    known = merged(read, material.corrections, stated)
     guessed = [*guesses.approved_plan(unread, clean), *guesses.dead_ends(unread, clean)]
     lasting = _with_goal(merged(known, guessed), _goal(known, thread, unread, stated, clean))
     shown = lasting
@@ -59,6 +60,11 @@ def compose(reading: Reading, material: Material, stated: Sequence[Finding], cle
     )
 
 
+def _is_overtaken(finding: Finding, material: Material) -> bool:
+    is_note = finding.by == "model" and finding.kind in ("fact", "decision", "open", "next_step")
+    return is_note and material.grounds.contradicts(finding.text)
+
+
 def _goal(
     known: Sequence[Finding],
     thread: Sequence[Quote],
@@ -71,7 +77,10 @@ def _goal(
         return typed
     earlier = [finding for finding in known if finding.kind == "goal" and finding.status != "ended"][-1:]
     understood = [goal for goal in earlier if goal.by != "pattern"]
-    guess = guesses.latest_request(unread if earlier else thread, clean, only_work=bool(understood))
+    if not earlier:
+        guess = guesses.latest_request(thread, clean, only_work=False) or guesses.handoff_request(thread)
+        return [guess] if guess else []
+    guess = guesses.latest_request(unread, clean, only_work=bool(understood))
     return [*understood, guess] if guess else earlier
 
 

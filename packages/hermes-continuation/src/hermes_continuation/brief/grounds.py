@@ -18,7 +18,7 @@ _SENDING = ("message", "job", "other")
 @dataclass(frozen=True)
 class Grounds:
     record: SessionRecord
-    carried_over: Sequence[str]  # the texts that came from an earlier session
+    carried_over: Sequence[str]  # the texts that came from an earlier session, or with a command
 
     def fault_in(self, text: str, *, states_facts: bool) -> str:
         """Why the text can't be believed, or ""."""
@@ -30,6 +30,21 @@ class Grounds:
                 if lacking := next(self._unproven(clause), None):
                     return f"the tool record shows no such {lacking}"
         return ""
+
+    def without_unproven_state(self, goal: str) -> str:
+        """Its first clause says what is wanted. Later ones may say how far it has come, and be wrong."""
+        for mark in _CLAUSE_END.finditer(goal):
+            clause = _CLAUSE_END.split(goal[mark.end() :])[0]
+            if any(self._unproven(clause)):
+                return goal[: mark.start()]
+        return goal
+
+    def contradicts(self, text: str) -> bool:
+        """It says that tests or checks pass, which may have been so when it was written."""
+        failing = {
+            "test" if run.is_test else "check" for run in self.record.checks if run.status == "failing"
+        }
+        return any(failing.intersection(claims_made(clause)) for clause in _CLAUSE_END.split(text))
 
     @cached_property
     def _everything(self) -> str:

@@ -29,9 +29,9 @@ def latest_request(quotes: Sequence[Quote], clean: Clean, *, only_work: bool) ->
     worked = None
     for quote in quotes:
         if quote.speaker == "plan" and latest is None:  # a session that began with an approved plan
-            latest = worked = _guess(
-                "goal", clean(quote.text.partition("\n")[0].strip("# "), _GOAL_CHARS), quote
-            )
+            title = quote.text.partition("\n")[0].strip("# ")
+            latest = _guess("goal", clean(title, _GOAL_CHARS), quote)
+            worked = latest
         if not quote.is_request or quote.led_to == "handoff":
             continue
         names_work = quote.text and not (quote.answers or is_bare(quote.text))
@@ -42,6 +42,12 @@ def latest_request(quotes: Sequence[Quote], clean: Clean, *, only_work: bool) ->
     if worked:
         return replace(worked, weight=LED_TO_WORK)
     return None if only_work else latest
+
+
+def handoff_request(quotes: Sequence[Quote]) -> Finding | None:
+    """For when there is no other. It may name the work too: "Plan the move, in a new session"."""
+    requests = [quote for quote in quotes if quote.is_request and quote.led_to == "handoff" and quote.text]
+    return _guess("goal", requests[-1].text[:_GOAL_CHARS], requests[-1]) if requests else None
 
 
 def possible_rules(quotes: Sequence[Quote]) -> list[Finding]:

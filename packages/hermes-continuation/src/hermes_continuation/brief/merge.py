@@ -41,6 +41,13 @@ def in_doubt(finding: Finding) -> Finding:
     return replace(finding, status="possible") if finding.in_force and finding.by == "model" else finding
 
 
+def is_requoted(one: Finding, other: Finding) -> bool:
+    """They quote the same place of the same message, one perhaps more widely."""
+    if not one.message_ids or one.message_ids != other.message_ids or one.session_id != other.session_id:
+        return False
+    return flat(one.text) in flat(other.text) or flat(other.text) in flat(one.text)
+
+
 def _identity(finding: Finding) -> tuple[object, ...]:
     if finding.kind == "todo":
         return (finding.kind, flat(finding.text))
@@ -56,20 +63,12 @@ def _is_dropped(rule: Finding, drops: Sequence[Finding]) -> bool:
     if rule.kind != "rule" or rule.status == "ended":
         return False
     for drop in drops:
-        same_message = rule.message_ids and (rule.session_id, rule.message_ids) == (
-            drop.session_id,
-            drop.message_ids,
-        )
-        if same_message and _overlap(rule, drop):
+        if is_requoted(rule, drop):
             return True
         said_before = drop.ending is not None and rule.by != "person" and rule.moment <= drop.ending.moment
         if said_before and flat(rule.text) == flat(drop.text):
             return True
     return False
-
-
-def _overlap(one: Finding, other: Finding) -> bool:
-    return flat(one.text) in flat(other.text) or flat(other.text) in flat(one.text)
 
 
 def _without_repeats(findings: Sequence[Finding]) -> tuple[Finding, ...]:

@@ -7,16 +7,19 @@ from hermes_common.languages.lists import entries
 from hermes_common.languages.stems import CJK
 
 LONGEST_QUOTATION = 600
-_LOOK_BACK = 40
+_LOOK_BACK = 120
+_SENTENCE_END = re.compile(r"[.!?;]\s|[\n。！？；]")
+_REST_OF_CLAUSE = re.compile(r"[^.,;:!?\n。，；：！？、]{1,80}")
+_SPACED_WORD = re.compile(rf"[^\W{CJK}]+")
 # Code blocks, and lines that a person set off as someone else's.
-_PASTED = re.compile(r"```.*?(?:```|\Z)|^[ \t]{0,3}>[^\n]*", re.DOTALL | re.MULTILINE)
+_PASTED = re.compile(r"(```|~~~).*?(?:\1|\Z)|^[ \t]{0,3}>[^\n]*", re.DOTALL | re.MULTILINE)
 _SAME_MARKS = {"'": "['’‘]", "’": "['’‘]", '"': '["“”]', "“": '["“”]', "”": '["“”]'}
 
 
 def exact_words(quotation: str, message: str) -> str:
     """The quotation as the message has it, or "" if it isn't there. Case and spacing may differ.
 
-    A negation just before it comes along, so that "push to main" can't be taken from "don't push to main".
+    Its negation comes along, so that "push to main" can't be taken from "don't push to main".
     """
     if not 0 < len(quotation.strip()) <= LONGEST_QUOTATION:
         return ""
@@ -25,9 +28,7 @@ def exact_words(quotation: str, message: str) -> str:
     for found in re.finditer(r"\s+".join(words), message, re.IGNORECASE):
         start, end = found.span()
         if not any(start < stop and begin < end for begin, stop in pasted):
-            before = message[max(start - _LOOK_BACK, 0) : start]
-            lost = _negation().search(before) or re.search(rf"(?<![^\W{CJK}])[^\W{CJK}]+\Z", before)
-            return (lost[0] if lost else "") + found[0]
+            return message[_true_start(message, start) : _true_end(message, end)]
     return ""
 
 
@@ -36,12 +37,35 @@ def without_pasted(message: str) -> str:
     return _PASTED.sub(lambda block: "\n" * len(block[0]), message)
 
 
+def _true_start(message: str, start: int) -> int:
+    """That of its first word, or of a negation earlier in the sentence unless it opens with its own."""
+    while start and _SPACED_WORD.fullmatch(message[start - 1 : start + 1]):
+        start -= 1
+    earliest = max(start - _LOOK_BACK, 0)
+    for mark in _SENTENCE_END.finditer(message, earliest, start):
+        earliest = mark.end()
+    negations = list(_negation().finditer(message, earliest, start))
+    if not negations:
+        return start
+    is_adjacent = not message[negations[-1].end() : start].strip()
+    return negations[-1].start() if is_adjacent or not _negation().match(message, start) else start
+
+
+def _true_end(message: str, end: int) -> int:
+    """That of its last word or, where the negation comes last as in German, of its clause."""
+    rest = _REST_OF_CLAUSE.match(message, end)
+    if rest is None or not message[end - 1].isalnum():
+        return end
+    clause_end = end + len(rest[0].rstrip())
+    if any(found.end() == clause_end for found in _negation().finditer(message, end, clause_end)):
+        return clause_end
+    rest_of_word = re.match(r"\w+", rest[0])
+    return end + len(rest_of_word[0]) if rest_of_word else end
+
+
 @cache
 def _negation() -> re.Pattern[str]:
-    """At the end of a text, with at most one word after it."""
     words = entries(lambda language: language.negations)
     unspaced = [word for word in words if re.match(f"[{CJK}]", word)]
     spaced = [word.replace("'", "['’]") for word in words if word not in unspaced]
-    return re.compile(
-        rf"(?i)(?:\bdo )?\b(?:{'|'.join(spaced)}) (?:\w+ )?\Z|(?:{'|'.join(unspaced)})[{CJK}]{{0,2}} ?\Z"
-    )
+    return re.compile(rf"(?i)(?:\bdo )?\b(?:{'|'.join(spaced)})\b|{'|'.join(unspaced)}")

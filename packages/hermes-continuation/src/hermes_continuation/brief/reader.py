@@ -25,6 +25,10 @@ class Material:
     record: Sequence[str]  # how the work ended, by its tool calls
     grounds: Grounds
 
+    def digest(self, count: int) -> str:
+        """Of all that a reading of the first `count` quotes rests on."""
+        return digest(self.thread[:count], self.inherited)
+
 
 @dataclass(frozen=True)
 class ReadOutcome:
@@ -35,8 +39,8 @@ class ReadOutcome:
 
 
 def still_valid(stored: Reading | None, material: Material) -> Reading:
-    """After an `/undo`, or on another file with the same id, it starts over."""
-    if stored and stored.count and stored.digest == digest(material.thread[: stored.count]):
+    """After an `/undo`, on another file with the same id, or with another packet, it starts over."""
+    if stored and stored.count and stored.digest == material.digest(stored.count):
         return stored
     return Reading(findings=tuple(material.inherited))
 
@@ -77,7 +81,7 @@ def _read_part(
     notes = [note for note in known if note.status != "ended" and note.kind != "next_step"]
     asked = question(part, notes, material.record if is_last else (), focus)
     reply = read_reply(ask(asked.prompt))
-    found = verify(reply, asked, material.grounds)
+    found = verify(reply, asked, material.grounds, [note for note in known if note.kind == "rule"])
     if not found.cites_the_user:
         problem = "The model's reply didn't rest on the conversation."
         return ReadOutcome(reading, problem=problem, dropped=tuple(found.dropped))
@@ -88,7 +92,7 @@ def _read_part(
     return ReadOutcome(
         Reading(
             count=part.end,
-            digest=digest(material.thread[: part.end]),
+            digest=material.digest(part.end),
             findings=superseded([*earlier, *closed_elsewhere], found.findings),
             dropped=(*reading.dropped, *found.dropped)[-_MOST_DROPPED:],
             language=reply.language or reading.language,

@@ -1,6 +1,7 @@
 """The model's reply, as proposals. Nothing in them is believed yet."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,7 +12,7 @@ from .finding import FindingKind
 
 _MOST_RULES = 60
 _MOST_OF_A_KIND = 8
-_LONGEST_LANGUAGE = 40
+_LANGUAGE = re.compile(r"[A-Z][a-zå]{1,19}(?: \(?[A-Z][a-zå]{1,19}\)?)?")  # it goes into the next prompt
 _LONGEST_NUMBER = 9
 _KEYS: dict[str, FindingKind] = {
     "goal": "goal",
@@ -55,22 +56,21 @@ class Reply:
 
 def read_reply(text: str) -> Reply:
     """Raises `ModelError` for junk, and for a reply that was cut off."""
-    given = _json_object(text) or _json_object(final_text(text))
+    given = _json_object(final_text(text)) or _json_object(text)  # a quotation may hold a code fence
     if not isinstance(given.get("goal"), dict):
         raise ModelError("The model's reply was not the JSON that was asked for.")
     language = text_at(given, "language").strip()
-    is_name = len(language) <= _LONGEST_LANGUAGE and len(language.split()) <= 3 and language[:1].isalpha()
     return Reply(
         proposals=tuple(_proposals(given)),
         closings=tuple(
             Closing(_number(dig(item, "note")), _cited(item)) for item in list_at(given, "closed")
         ),
-        language=language if is_name else "",
+        language=language if _LANGUAGE.fullmatch(language) else "",
     )
 
 
 def _json_object(text: str) -> JsonObject:
-    """A quotation may hold a code fence, so a reply with no reasoning is read as it stands."""
+    """The first in the text, unless it follows a tag and so may be part of the reasoning."""
     before, brace, rest = text.partition("{")
     if not brace or "<" in before:
         return {}
@@ -103,8 +103,8 @@ def _cited(item: object) -> Cited:
     steps = [step for step in list_at(item, "text") if isinstance(step, str)]
     text = text_at(item, "quote") or text_at(item, "text") or "\n".join(steps)
     cites = dig(item, "cites")
-    listed = cites if isinstance(cites, list) else [] if cites is None else [cites]
-    return Cited(text.strip(), tuple(map(_number, listed)))
+    listed = cites if isinstance(cites, list) else [cites]
+    return Cited(text.strip(), tuple(_number(number) for number in listed if number is not None))
 
 
 def _number(value: object) -> int | None:

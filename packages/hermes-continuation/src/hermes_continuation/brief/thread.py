@@ -12,7 +12,7 @@ from hermes_common.conversation.steps import Plan
 from hermes_common.languages.talk import is_small_talk
 
 from ..evidence.record import SessionRecord
-from .finding import Quote
+from .finding import Finding, Quote
 
 _BARE_CHARS = 14
 _CHOICE_CHARS = 1500  # of the answer that a bare choice picks from
@@ -113,8 +113,10 @@ def is_bare(text: str) -> bool:
     return one_word or is_choice(text) or is_small_talk(text)
 
 
-def digest(quotes: Sequence[Quote]) -> str:
+def digest(quotes: Sequence[Quote], inherited: Sequence[Finding] = ()) -> str:
     found = sha256()
+    for finding in inherited:
+        found.update(f"{finding.text}\0".encode("utf-8", "replace"))
     for quote in quotes:
         found.update(f"{quote.session_id} {quote.message_id} {quote.text}\0".encode("utf-8", "replace"))
     return found.hexdigest()

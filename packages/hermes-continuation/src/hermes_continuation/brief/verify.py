@@ -10,8 +10,9 @@ from hermes_common.languages.lists import any_wording
 from hermes_common.languages.stems import subject_words
 from hermes_common.languages.talk import is_small_talk
 
-from .finding import DroppedFinding, Ending, Finding, Quote, flat
+from .finding import DroppedFinding, Ending, Finding, FindingKind, Quote, flat
 from .grounds import Grounds
+from .merge import is_requoted
 from .question import Question
 from .quotation import exact_words
 from .reply import Cited, Closing, Proposal, Reply
@@ -19,6 +20,7 @@ from .reply import Cited, Closing, Proposal, Reply
 _NOTE_CHARS = 400
 _PLAN_CHARS = 1500
 _SHORTEST_RULE = 3
+_COMMAND = re.compile(r"/[\w-]+(?: \w+)?")  # such as "/approve always"
 _ATTRIBUTED_SHARE = 0.5  # of the words of a request that is put in the user's mouth
 
 
@@ -34,27 +36,31 @@ class Verified:
     cites_the_user: bool = False  # its goal does, so the model has at least read the material
 
 
-def verify(reply: Reply, asked: Question, grounds: Grounds) -> Verified:
-    verifier = _Verifier(asked, grounds)
-    for proposal in reply.proposals:
-        verifier.judge(proposal)
+def verify(reply: Reply, asked: Question, grounds: Grounds, known_rules: Sequence[Finding]) -> Verified:
+    """`known_rules` has those that ended too, which the model isn't shown."""
+    verifier = _Verifier(asked, grounds, known_rules)
     for closing in reply.closings:
         verifier.close(closing)
+    for proposal in reply.proposals:
+        verifier.judge(proposal)
     return verifier.result
 
 
 class _Verifier:
-    def __init__(self, asked: Question, grounds: Grounds) -> None:
+    def __init__(self, asked: Question, grounds: Grounds, known_rules: Sequence[Finding]) -> None:
         self.result = Verified()
         self._asked = asked
         self._grounds = grounds
+        self._known_rules = known_rules
 
     def judge(self, proposal: Proposal) -> None:
         try:
             finding = self._rule(proposal) if proposal.kind == "rule" else self._paraphrase(proposal)
-            self.result.findings.append(finding)
         except _Unfounded as why:
             self._drop(proposal.kind, proposal.says.text, str(why))
+            return
+        if not self._is_repeat(finding):
+            self.result.findings.append(finding)
 
     def close(self, closing: Closing) -> None:
         note = self._asked.notes.get(closing.note or 0)
@@ -69,6 +75,23 @@ class _Verifier:
                 )
         except _Unfounded as why:
             self._drop("ending", note.text if note else closing.because.text, str(why))
+
+    def _is_repeat(self, finding: Finding) -> bool:
+        """Quoting a rule again, however it is cut, neither doubles it nor brings it back.
+
+        A rule that this reply closes is another matter: a part of it may be kept.
+        """
+        if finding.kind == "rule":
+            known = [rule for rule in self._known_rules if rule not in self.result.changed]
+            return finding.in_force and any(
+                is_requoted(finding, rule) for rule in (*known, *self._rules_found)
+            )
+        said = {flat(other.text) for other in self.result.findings}
+        return finding.kind != "next_step" and flat(finding.text) in said
+
+    @property
+    def _rules_found(self) -> list[Finding]:
+        return [finding for finding in self.result.findings if finding.kind == "rule" and finding.in_force]
 
     def _drop(self, kind: str, text: str, reason: str) -> None:
         shown = line_excerpt(text, _NOTE_CHARS)
@@ -90,10 +113,15 @@ class _Verifier:
 
     def _rule(self, proposal: Proposal) -> Finding:
         for number, source in self._cited(proposal.says).items():
-            words = exact_words(proposal.says.text, source.text) if source.can_bind else ""
+            if not source.can_bind or _COMMAND.fullmatch(source.text):
+                continue
+            words = exact_words(proposal.says.text, source.text)
             if len(words) >= _SHORTEST_RULE and not is_small_talk(words):
                 rule = _resting_on(Finding(text=words, by="model", status="in_force"), [source])
-                rule = self._with_scope(rule, proposal.scope, source)
+                if note := self._asked.notes.get(number):  # a part of it binds no more than the whole did
+                    rule = replace(rule, scope=note.scope, status=note.status, is_boundary=note.is_boundary)
+                else:
+                    rule = self._with_scope(rule, proposal.scope, source)
                 return self._unless_ended(rule, proposal.ended_by, number)
         raise _Unfounded("those aren't the user's own words in the message that it cites")
 
@@ -135,15 +163,16 @@ class _Verifier:
     def _paraphrase(self, proposal: Proposal) -> Finding:
         kind = proposal.kind
         sources = list(self._cited(proposal.says).values())
-        requests = [source for source in sources if source.is_request or source.speaker == "plan"]
-        if kind in ("goal", "plan") and not requests:
+        if kind in ("goal", "plan") and not any(map(_is_the_users, sources)):
             raise _Unfounded("it cites nothing that the user asked for or approved")
         self.result.cites_the_user |= kind == "goal"
         said = proposal.says.text
         text = excerpt(said, _PLAN_CHARS) if kind == "plan" else line_excerpt(said, _NOTE_CHARS)
+        if kind == "goal":
+            text = self._grounds.without_unproven_state(text)
         if fault := self._grounds.fault_in(text, states_facts=kind not in ("goal", "plan")):
             raise _Unfounded(fault)
-        if kind != "goal" and _is_misattributed(text, requests):
+        if _is_misattributed(kind, text, sources):
             raise _Unfounded("the user didn't ask for that in the messages that it cites")
         finding = Finding(text=text, kind=kind, by="model", status="in_force")
         if kind == "open":
@@ -179,11 +208,24 @@ def _follows(quote: Quote, rule: Finding) -> bool:
     return not quote.at or quote.moment >= rule.moment
 
 
-def _is_misattributed(text: str, requests: Sequence[Quote]) -> bool:
-    attribution = _attribution().search(text.casefold())
-    asked = subject_words(text[attribution.end() :]) if attribution else set()
-    said = subject_words(" ".join(f"{request.answers} {request.text}" for request in requests))
+def _is_misattributed(kind: FindingKind, text: str, sources: Sequence[Quote]) -> bool:
+    """A goal spells out what "this" stood for, so it need only share a word with what it cites."""
+    attribution = _attribution().search(text.lower())
+    if attribution is None:
+        return False
+    asked = subject_words(text[attribution.end() :]) or subject_words(text[: attribution.start()])
+    if kind == "goal":
+        return bool(asked) and asked.isdisjoint(_subjects(sources))
+    said = _subjects([source for source in sources if _is_the_users(source)])
     return len(asked & said) < _ATTRIBUTED_SHARE * len(asked)
+
+
+def _is_the_users(quote: Quote) -> bool:
+    return quote.is_request or quote.speaker == "plan"
+
+
+def _subjects(quotes: Sequence[Quote]) -> set[str]:
+    return subject_words(" ".join(f"{quote.answers} {quote.text}" for quote in quotes))
 
 
 @cache

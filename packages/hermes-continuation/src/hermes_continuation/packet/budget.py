@@ -1,5 +1,6 @@
 """Sharing a fixed number of characters among the lists of a prompt."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -7,6 +8,7 @@ from hermes_common.base.text import clip_middle
 
 ITEM_CHARS = 400
 _SHORTEST_CUT = 150
+_HEADING = re.compile(r"^(\s*)(#+\s)", re.MULTILINE)
 
 
 @dataclass
@@ -42,7 +44,7 @@ class BudgetedList:
             room -= len(self.heading_line)
         for position in self.ranking or reversed(range(len(self.items))):
             had = len(self.taken.get(position, ""))
-            line = _bullet(clip_middle(self.items[position], self.longest))
+            line = bullet(clip_middle(self.items[position], self.longest))
             if len(line) - had > room and not self.whole and room + had >= _SHORTEST_CUT:
                 line = clip_middle(line[:-1], room + had - 1) + "\n"
             if 0 < len(line) - had <= room:
@@ -63,6 +65,7 @@ def fill(lists: Sequence[BudgetedList], room: int, *, growing: Sequence[Budgeted
         room -= part.grow(room)
 
 
-def _bullet(text: str) -> str:
-    """Further lines are indented, so that nothing in them can pass for one of our headings."""
-    return "- " + "\n  ".join(line for line in text.splitlines() if line.strip()) + "\n"
+def bullet(text: str) -> str:
+    """Further lines are indented, and headings escaped, so that nothing in it can pass for one of ours."""
+    lines = "\n  ".join(line for line in text.splitlines() if line.strip())
+    return "- " + _HEADING.sub(r"\1\\\2", lines) + "\n"

@@ -1,6 +1,6 @@
 """The text that the next session reads, and the reminder after a compaction."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from hermes_common.base.text import clip, one_line
 
@@ -20,6 +20,7 @@ _WORDS_CHARS = 4300
 _WORDS_BESIDE_A_READING = 1300
 # The lists that get room before the user's words do, and so before the rest.
 _FIRST_IN_LINE = ("goal", "focus", "rules", "boundaries", "open items", "next task", "failing checks")
+_FIRST_WITH_NO_READING = (*_FIRST_IN_LINE, "files", "user messages")
 _NOT_BESIDE_A_READING = ("earlier answers", "references")
 _IN_A_REMINDER = ("rules", "boundaries", "failing checks", "unverified checks", "passed checks")
 
@@ -31,19 +32,12 @@ def resume_prompt(packet: Packet) -> str:
     understood = is_understood(packet)
     lists = _lists(packet, brief, understood=understood)
     room = MAX_PROMPT_CHARS - len(opening) - _OMISSIONS_CHARS - len(CLOSING) - 1
-    first = [lists[name] for name in _FIRST_IN_LINE]
-    if understood:  # each list keeps to its share, so that the brief isn't buried
+    if understood:  # the others keep to their shares, so that the brief isn't buried
         lists = {name: part for name, part in lists.items() if name not in _NOT_BESIDE_A_READING}
-        rest = [part for name, part in lists.items() if name not in _FIRST_IN_LINE]
-        fill([*first, *rest], room, growing=first)
+        fill(_in_line(lists, _FIRST_IN_LINE), room, growing=[lists[name] for name in _FIRST_IN_LINE])
     else:
-        first += [lists["files"], lists["user messages"]]
-        in_line = [*first, *(part for part in lists.values() if not any(part is early for early in first))]
-        fill(
-            in_line,
-            room,
-            growing=[*first, lists["last answer"], lists["earlier answers"], *in_line[len(first) :]],
-        )
+        growing = _in_line(lists, (*_FIRST_WITH_NO_READING, "last answer", "earlier answers"))
+        fill(_in_line(lists, _FIRST_WITH_NO_READING), room, growing=growing)
     body = "".join(part.render() for part in lists.values()).replace(CLOSING, CLOSING.lower())
     return f"{opening}{body}{_omissions(lists)}\n{CLOSING}"
 
@@ -53,7 +47,8 @@ def reminder(packet: Packet) -> str:
     lists = _lists(packet, packet.brief or Brief(), understood=True)
     chosen = [lists[name] for name in _IN_A_REMINDER]
     opening = "[STILL IN FORCE] From earlier in this conversation. The user's new message comes first.\n"
-    fill(chosen, MAX_REMINDER_CHARS - len(opening), growing=chosen)
+    in_line = [lists["failing checks"], *chosen]  # or many rules would leave them no room
+    fill(in_line, MAX_REMINDER_CHARS - len(opening), growing=chosen)
     body = "".join(part.render() for part in chosen)
     return (opening + body).rstrip() if body else ""
 
@@ -101,6 +96,11 @@ def _lists(packet: Packet, brief: Brief, *, understood: bool) -> dict[str, Budge
         "earlier answers": done.earlier_answers(),
         "references": done.references(),
     }
+
+
+def _in_line(lists: Mapping[str, BudgetedList], first: Sequence[str]) -> list[BudgetedList]:
+    """Those named `first`, and then the rest."""
+    return [lists[name] for name in dict.fromkeys([*first, *lists])]
 
 
 def _opening(packet: Packet, brief: Brief) -> str:

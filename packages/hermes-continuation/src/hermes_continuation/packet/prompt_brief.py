@@ -33,13 +33,14 @@ class BriefLists:
         """`quote` is `goal_quote`, as it may be shown."""
         goal = self._goal
         if goal and goal.by == "pattern":
-            text = dated(goal, quote.text if quote else goal.text)
+            said = quote.text if quote else goal.text
+            lines = [dated(goal, said)] if said else []
             heading = (
                 "Latest request that led to work"
                 if goal.weight
                 else "A request of the user's, which may not be the goal"
             )
-            return BudgetedList.from_the_top(heading, [text], share=700, longest=1500)
+            return BudgetedList.from_the_top(heading, lines, share=700, longest=1500)
         heading = "Current Goal" + (_MAY_HAVE_CHANGED if goal and not goal.in_force else "")
         return BudgetedList.from_the_top(heading, [self.packet.current_goal], share=600, longest=2000)
 
@@ -56,7 +57,7 @@ class BriefLists:
 
     def next_task(self) -> BudgetedList:
         task = self.packet.task_state.next_recommended_task
-        listed = any(flat(task) in flat(line) for line in self._open_lines())
+        listed = any(flat(line).endswith(f": {flat(task)}") for line in self._open_lines())
         superfluous = task in FILLERS or (task.startswith(RECORDS_ADVICE) and not self.brief.unread)
         lines = [] if listed or superfluous else [task]
         return BudgetedList.from_the_top("Next Recommended Task", lines, share=400, longest=1000)
@@ -93,7 +94,8 @@ class BriefLists:
         return BudgetedList(self._heading("Facts", "fact"), lines, share=900)
 
     def dead_ends(self) -> BudgetedList:
-        ends = self.packet.findings("dead_end")
+        goal = self.goal_quote
+        ends = [end for end in self.packet.findings("dead_end") if not (goal and end.text in goal.text)]
         guessed = any(end.by == "pattern" for end in ends)
         heading = "Possible dead ends (found by their wording)" if guessed else "Dead ends"
         lines = [dead_end_line(end, self.packet.session_id) for end in ends]

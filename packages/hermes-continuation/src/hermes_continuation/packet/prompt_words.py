@@ -6,11 +6,13 @@ from dataclasses import replace
 from ..brief.finding import Finding, Quote
 from ..brief.selection import select_words, without
 from .brief_lines import quote_line
-from .budget import BudgetedList
+from .budget import BudgetedList, bullet
 from .model import Packet
 
 _HEADING = 'The user\'s own words, in order (a later one overrides; "tomorrow" counts from the date shown)'
+_GOALS_PLACE = "[here came the request that is quoted at the top]"
 _WHOLE = 100_000
+_LEAST_STEP = 40
 
 
 class WordList(BudgetedList):
@@ -23,26 +25,51 @@ class WordList(BudgetedList):
         elsewhere = [*settled, *packet.findings("dead_end")]
         self._pinned = [text for rule in doubted for text in (rule.text, rule.scope) if text]
         self._only_weighty = only_weighty
-        self._words = _with_earlier(doubted, packet.user_words)
-        place = self._words.index(goal) if goal else None
-        self._words = [_less(quote, elsewhere, packet.last_answer or "") for quote in self._words]
-        self.goal = None if place is None else self._words[place]
-        self._used = 0
+        self._words: list[Quote] = []
+        self.goal: Quote | None = None
+        for quote in _with_earlier(doubted, packet.user_words):
+            if quote is goal:
+                self.goal = _less(quote, settled, packet.last_answer or "")
+                self._words.append(self.goal)
+            else:
+                self._words.append(_less(quote, elsewhere, packet.last_answer or ""))
 
     @property
     def left_out(self) -> int:
         return 0  # the heading promises no more than some, and gaps are marked
 
     def grow(self, room: int) -> int:
-        before = self._used
-        allowed = before + room - len(self.heading_line)
-        chosen = select_words(
-            self._words, allowed, goal=self.goal, pinned=self._pinned, only_weighty=self._only_weighty
-        )
-        self.items = [quote_line(quote) for quote in chosen]
+        before = len(self.render())
+        self.items = self._lines_within(before + room - len(self.heading_line))
         self.taken.clear()
-        self._used = super().grow(before + room)
-        return self._used - before
+        return super().grow(before + room) - before
+
+    def _lines_within(self, room: int) -> list[str]:
+        """The selection only estimates their size, and to cut one afterwards might cut a ban's lifting."""
+        allowed = room
+        while allowed > 0:
+            chosen = select_words(
+                self._words, allowed, goal=self.goal, pinned=self._pinned, only_weighty=self._only_weighty
+            )
+            lines = self._in_order(chosen)
+            excess = sum(len(bullet(line)) for line in lines) - room
+            if excess <= 0:
+                return lines
+            allowed -= max(excess, _LEAST_STEP)
+        return []
+
+    def _in_order(self, chosen: Sequence[Quote]) -> list[str]:
+        """The goal stands elsewhere, but its place is marked, since it may lift what was said before it."""
+        lines = [quote_line(quote) for quote in chosen]
+        if self.goal and self.goal.text:
+            earlier = {_place(quote) for quote in self._words[: self._words.index(self.goal)]}
+            if count := sum(_place(quote) in earlier for quote in chosen):
+                lines.insert(count, _GOALS_PLACE)
+        return lines
+
+
+def _place(quote: Quote) -> tuple[str, int]:
+    return (quote.session_id, quote.message_id)
 
 
 def _with_earlier(rules: Sequence[Finding], words: Sequence[Quote]) -> list[Quote]:

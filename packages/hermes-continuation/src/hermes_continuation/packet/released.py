@@ -8,6 +8,8 @@ from hermes_common.base.records import JsonObject, from_json
 from ..brief.finding import Finding, Quote
 from .model import Brief, Carried, DeadEnd, Packet
 
+RELEASED_SCHEMA = "0.2.0"
+
 
 @dataclass(frozen=True, kw_only=True)
 class _Findings:
