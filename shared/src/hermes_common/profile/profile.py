@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import tzinfo
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic
+from typing import TYPE_CHECKING, Generic, NamedTuple
 
 from ..base.clock import zone_named
 from ..base.errors import describe
@@ -75,15 +75,15 @@ class Profile(Generic[S]):
 
     @property
     def data(self) -> Path:
-        return _data_file(self.home, self.plugin.name).parent
+        return _paths(self.home, self.plugin.name).data
 
     @property
     def store(self) -> Store:
-        return Store(_data_file(self.home, self.plugin.name), self.plugin.migrations, self.patience)
+        return Store(_paths(self.home, self.plugin.name).store, self.plugin.migrations, self.patience)
 
     @property
     def state_db(self) -> Path:
-        return self.home / "state.db"
+        return _paths(self.home, self.plugin.name).state_db
 
     def history(self) -> "History":
         from ..sources.hermes.history import History
@@ -124,6 +124,13 @@ class Profile(Generic[S]):
         return os.environ.get(variable, "").strip() or str(dig(self.config, *keys) or "").strip()
 
 
+class _Paths(NamedTuple):
+    data: Path
+    store: Path
+    state_db: Path
+
+
 @lru_cache(maxsize=64)
-def _data_file(home: Path, name: str) -> Path:
-    return home / "plugin-data" / name / "data.db"
+def _paths(home: Path, name: str) -> _Paths:
+    data = home / "plugin-data" / name
+    return _Paths(data=data, store=data / "data.db", state_db=home / "state.db")

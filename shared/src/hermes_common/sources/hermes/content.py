@@ -11,7 +11,9 @@ def content_text(content: object) -> str:
     """The text of a message whose content may be a list of parts. Images are left out."""
     if isinstance(content, bytes):
         content = content.decode("utf-8", "replace")
-    if isinstance(content, str) and content.startswith(_LIST_CONTENT):
+    if isinstance(content, str):
+        if not content.startswith(_LIST_CONTENT):
+            return content
         content = decoded(content.removeprefix(_LIST_CONTENT))
     if isinstance(content, list):
         return "\n".join(filter(None, map(_part_text, content)))
