@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from hermes_common.app.front_ends import register_commands
+from hermes_common.app.front_ends import FrontEnds
 from hermes_common.app.host import Host
+from hermes_common.app.registration import register_commands
 from hermes_common.hermes.context import PluginContext
 
 from .commands import PLUGIN
@@ -18,8 +19,10 @@ def register(ctx: PluginContext) -> None:
     host = Host(ctx, INFO)
     notices = ConversationNotices(ctx)
     host.offer_model_choice("Handoff summaries")
-    host.on_turn(context_for_turn, partial(report_after_turn, host))
+    host.on_turn(context_for_turn, partial(report_after_turn, host), looks_for_compaction=True)
     host.on_reply(notices.reply_ready)
     host.on_reply_sent(notices.reply_sent, only_if=notices.has_offer)
     host.on_chat_command(partial(chat_forms.rewrite_handoff, PLUGIN))
-    register_commands(host, PLUGIN, chat_forms.reply)
+    front_ends = FrontEnds(host, PLUGIN, chat_forms.reply)
+    front_ends.register_tools()
+    register_commands(host, lambda _: front_ends)

@@ -1,13 +1,16 @@
 """Decisions put into words, for commands and hooks alike."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from hermes_common.base.text import join_lines
 
 from .advice.due import Due, SessionSize, Urgency
 from .advice.levels import Level, Signal
-from .packet.drift import Drift
 from .phrases import LevelPhrases, Phrases
+
+if TYPE_CHECKING:
+    from .packet.drift import Drift
 
 _FILES_NAMED = 8
 
@@ -64,7 +67,7 @@ def away_notice(size: SessionSize, changed_files: int, phrases: Phrases) -> str:
     return join_lines(phrases.away.title, counts, phrases.away.next)
 
 
-def drift_sentences(drift: Drift, phrases: Phrases) -> list[str]:
+def drift_sentences(drift: "Drift", phrases: Phrases) -> list[str]:
     say = phrases.drift
     sentences = []
     if drift.missing_folder:

@@ -13,16 +13,9 @@ from ..hermes import runtime
 from ..hermes.context import ChatSource
 from ..hermes.identity import UNIDENTIFIED
 from ..profile.settings import S
-from . import registration
 from .host import Host
 
 ChatReply = Callable[[Dispatcher[S], str], str]
-
-
-def register_commands(host: Host[S], plugin: Plugin[S], chat_reply: ChatReply[S] = chat.reply) -> None:
-    front = FrontEnds(host, plugin, chat_reply)
-    registration.register_commands(host, lambda _: front)
-    front.register_tools()
 
 
 class FrontEnds(Generic[S]):

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import TYPE_CHECKING
 
 from hermes_common.base.clock import active_seconds
 
-from ..evidence.record import SessionRecord
 from ..settings import Advisory
 from .levels import Signal
+
+if TYPE_CHECKING:
+    from ..evidence.record import SessionRecord
 
 
 class Urgency(IntEnum):
@@ -41,7 +44,7 @@ class Due:
         return Urgency.ADVISE if self.signals else Urgency.OBSERVE
 
 
-def measure(record: SessionRecord) -> SessionSize:
+def measure(record: "SessionRecord") -> SessionSize:
     conversation = record.conversation
     todos = record.todos
     return SessionSize(

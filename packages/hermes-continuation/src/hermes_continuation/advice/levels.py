@@ -1,11 +1,13 @@
 """The levels that `doctor`, `prepare` and `watch` report, and the signals behind them."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from ..packet.inputs import GatheredEvidence
-from ..packet.model import Verification
 from ..settings import AutoWatch
+
+if TYPE_CHECKING:
+    from ..packet.inputs import GatheredEvidence
+    from ..packet.model import Verification
 
 Level = Literal["observe", "advise", "prepare", "block"]
 Signal = Literal[
@@ -50,7 +52,7 @@ def present(conditions: Mapping[Signal, bool]) -> list[Signal]:
     return [signal for signal, holds in conditions.items() if holds]
 
 
-def state_signals(found: GatheredEvidence, gates: Verification) -> list[Signal]:
+def state_signals(found: "GatheredEvidence", gates: "Verification") -> list[Signal]:
     """A conversation with no project lacks nothing by having no git."""
     return present(
         {

@@ -11,7 +11,6 @@ from ..advice import levels
 from ..advice.due import Due, SessionSize, how_due, measure
 from ..advice.levels import Level, Signal
 from ..evidence.record import SessionRecord
-from ..packet.build import draft_packet
 from ..packet.cleaner import Cleaner
 from ..packet.inputs import StatedValues
 from ..packet.model import RepoState, Verification
@@ -21,7 +20,6 @@ from ..settings import Settings
 from .gather import gather
 from .origin import Origin
 from .projects import packet_folder
-from .reading import understand
 from .scope import HandoffScope
 
 
@@ -75,6 +73,9 @@ def assess(
     blocked = stated.holds_private_key
     gates = verification(stated, found, clean)
     if from_evidence:
+        from ..packet.build import draft_packet
+        from .reading import understand
+
         read = understand(profile, found)
         preview = draft_packet(
             stated, found, read, packet_id="", now=datetime.now(UTC), zone=profile.zone

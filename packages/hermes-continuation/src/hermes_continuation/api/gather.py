@@ -9,7 +9,6 @@ from hermes_common.base.errors import UserError
 from hermes_common.conversation.caller import Caller
 from hermes_common.conversation.messages import Conversation
 from hermes_common.profile.profile import Profile
-from hermes_common.sources.agents import agent_of
 
 from ..evidence.documents import TaskNotes, task_notes
 from ..evidence.record import SessionRecord
@@ -17,7 +16,6 @@ from ..packet.inputs import GatheredEvidence
 from ..settings import Settings
 from ..storage.packet_index import PacketIndex
 from ..storage.project_files import read_documents
-from .chain import carried_in
 from .origin import Origin, find_origin
 from .projects import can_be_project, project_of, project_root, require_folder
 from .scope import HandoffScope
@@ -50,7 +48,11 @@ def evidence_from(profile: Profile[Settings], caller: Caller, origin: Origin) ->
     conversation = origin.conversation
     if conversation is None:
         return GatheredEvidence()
-    agent = agent_of(conversation.session.source) if origin.from_file else None
+    agent = None
+    if origin.from_file:
+        from hermes_common.sources.agents import agent_of
+
+        agent = agent_of(conversation.session.source)
     record = SessionRecord(conversation)
     found = GatheredEvidence(record=record, from_file=origin.from_file, agent=agent.name if agent else "")
     session_ids = (*conversation.lineage, conversation.session.id)
@@ -58,7 +60,11 @@ def evidence_from(profile: Profile[Settings], caller: Caller, origin: Origin) ->
         row = PacketIndex(profile.store).inherited(session_ids, record.packets_named, caller)
     except UserError:  # a damaged database of ours costs the chain, not the handoff
         return found
-    return replace(found, inherited=carried_in(row)) if row else found
+    if row is None:
+        return found
+    from .chain import carried_in
+
+    return replace(found, inherited=carried_in(row))
 
 
 def _start(

@@ -1,26 +1,28 @@
 """Finding the conversation that a handoff is made from."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from hermes_common.base.errors import UserError
 from hermes_common.base.files import typed_path
 from hermes_common.conversation.caller import Caller
 from hermes_common.conversation.messages import Conversation, Session
 from hermes_common.profile.profile import Profile
-from hermes_common.sources.agents import AGENTS, AgentSession, newest_session
 from hermes_common.sources.hermes import lookup
 from hermes_common.sources.hermes.history import History
-from hermes_common.sources.transcripts import read_one
 
 from ..settings import Settings
 from .projects import can_be_project, newest_session_in, project_root, with_folder
 from .scope import HandoffScope
 
+if TYPE_CHECKING:
+    from hermes_common.sources.agents import AgentSession
+
 
 @dataclass(frozen=True)
 class Origin:
     conversation: Conversation | None = None
-    agent_session: AgentSession | None = None  # where we chose among another agent's sessions
+    agent_session: "AgentSession | None" = None  # where we chose among another agent's sessions
     from_file: bool = False
 
 
@@ -29,16 +31,23 @@ def find_origin(profile: Profile[Settings], caller: Caller, scope: HandoffScope)
         raise UserError("--no-session can't go with --session or --from. Leave one out.")
     if scope.no_session:
         return Origin()
+    if scope.transcript:
+        return _from_file(profile, scope)
+    with profile.history() as history:
+        session = _hermes_session(profile, history, caller, scope)
+        return Origin(history.conversation(with_folder(profile, session)) if session else None)
+
+
+def _from_file(profile: Profile[Settings], scope: HandoffScope) -> Origin:
+    from hermes_common.sources.agents import AGENTS, newest_session
+    from hermes_common.sources.transcripts import read_one
+
     if agent := AGENTS.get(scope.transcript):
         root = project_root(scope.project or scope.cwd)
         whole_tree = can_be_project(root, profile.home)
         chosen = newest_session(agent, root, scope.session_id, with_subfolders=whole_tree)
         return Origin(chosen.conversation, chosen, from_file=True)
-    if scope.transcript:
-        return Origin(read_one(typed_path(scope.transcript, scope.cwd), scope.session_id), from_file=True)
-    with profile.history() as history:
-        session = _hermes_session(profile, history, caller, scope)
-        return Origin(history.conversation(with_folder(profile, session)) if session else None)
+    return Origin(read_one(typed_path(scope.transcript, scope.cwd), scope.session_id), from_file=True)
 
 
 def _hermes_session(

@@ -3,18 +3,20 @@
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hermes_common.base import git
 from hermes_common.base.errors import UserError
 from hermes_common.conversation.messages import Session
 from hermes_common.profile.profile import Profile
-from hermes_common.sources.hermes.history import History
 
-from ..evidence.record import SessionRecord
-from ..evidence.references import places
 from ..settings import Settings
 from ..storage.folders import remembered_folder
-from ..storage.packet_files import FOLDER
+
+if TYPE_CHECKING:
+    from hermes_common.sources.hermes.history import History
+
+    from ..evidence.record import SessionRecord
 
 _RECENT_SESSIONS = 100
 _RECENT_CALLS = 300
@@ -38,6 +40,8 @@ def require_folder(project: Path | None) -> None:
 
 
 def packet_folder(profile: Profile[Settings], project: Path | None) -> Path:
+    from ..storage.packet_files import FOLDER
+
     return project / FOLDER if project else profile.data / "handoffs"
 
 
@@ -50,8 +54,10 @@ def with_folder(profile: Profile[Settings], session: Session) -> Session:
         return session
 
 
-def newest_session_in(profile: Profile[Settings], history: History, folder: Path) -> Session | None:
+def newest_session_in(profile: Profile[Settings], history: "History", folder: Path) -> Session | None:
     """The last active session that ran in this project, or whose tool calls reached into it."""
+    from ..evidence.references import places
+
     root = project_root(folder)
     whole_tree = can_be_project(root, profile.home)
 
@@ -76,8 +82,10 @@ def newest_session_in(profile: Profile[Settings], history: History, folder: Path
     return None
 
 
-def project_of(profile: Profile[Settings], record: SessionRecord, start: Path | None) -> Path | None:
+def project_of(profile: Profile[Settings], record: "SessionRecord", start: Path | None) -> Path | None:
     """Where a conversation worked. `start` is the terminal's folder; a chat has none."""
+    from ..evidence.references import places
+
     if profile.has_remote_terminal:
         return None
     if start and can_be_project(start, profile.home):

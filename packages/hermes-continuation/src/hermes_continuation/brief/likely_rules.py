@@ -66,7 +66,7 @@ def sentence_spans(message: str) -> list[Span]:
     return spans
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def likely_rules(message: str) -> tuple[Span, ...]:
     """With the neighbouring sentence, where that gives a rule its subject or its scope."""
     return tuple(_weighed(message))
@@ -77,7 +77,7 @@ def _weighed(message: str) -> Iterator[Span]:
     for place, span in enumerate(spans):
         start = max(span.start, span.end - _LONGEST)
         sentence = message[start : span.end]
-        weight = _score(sentence.lower()) - len(sentence[_USUAL_CHARS:]) / _CHARS_PER_POINT
+        weight = rule_weight(sentence) - len(sentence[_USUAL_CHARS:]) / _CHARS_PER_POINT
         if place and place == len(spans) - 1:
             weight += _afterthought(sentence, message[:start])
         if weight >= POSSIBLE and not is_small_talk(sentence):
@@ -109,7 +109,9 @@ def _afterthought(sentence: str, before: str) -> float:
 
 
 @lru_cache(maxsize=1024)
-def _score(sentence: str) -> float:
+def rule_weight(sentence: str) -> float:
+    """By its wording alone."""
+    sentence = sentence.lower()
     patterns = _signs(ascii_only=sentence.isascii())
     return sum(weight for name, weight in _WEIGHTS.items() if patterns[name].search(sentence))
 

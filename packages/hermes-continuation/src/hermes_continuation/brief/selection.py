@@ -1,119 +1,90 @@
 """Choosing which of the user's words to keep, when they can't all be.
 
 The latest requests are first in line, then short messages and likely rules. A sentence is kept only
-together with what was later said on its subject, so that a ban never appears without its lifting.
+together with what was later said on its subject, so that a ban doesn't appear without its lifting.
 """
 
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from hermes_common.base.text import clip_middle
 from hermes_common.languages.stems import subject_words
 from hermes_common.languages.talk import is_small_talk
 
 from .finding import Quote, flat
-from .likely_rules import LIKELY, likely_rules, sentence_spans
+from .likely_rules import LIKELY, likely_rules, rule_weight
+from .subjects import SHORT_CHARS, Piece, Subjects
 from .thread import is_bare, is_choice
 
 GAP = " … "
 
-_LINE_CHARS = 16  # a bullet and a date
+_BULLET_CHARS = len("- \n")
+_DATE_CHARS = len("YYYY-MM-DD: ")
+_ASIDE_CHARS = 40  # of the brackets that give a question, or say that a quote is in doubt
 _LATEST_CHARS = (600, 400, 300, 200, 200, 150, 150, 150)  # of the last request, the one before, and so on
-_SHORT_CHARS = 160
-_SHORT_WEIGHT = 2.6  # of a very short message, on the scale of a likely rule's
+_LATEST_IF_ONLY_WEIGHTY = 3
+_SHORT_SHARE = 0.2  # of the room, for short messages, which may be rules in a language that has no signs
+_NOVELTY_WEIGHT = 3.0  # a rule is said once, where the work's own subjects keep coming up
+_CHARS_PER_POINT = 100
+_LEAST_ROOM = 30  # with less, the search for something that fits isn't worth its time
+_MOST_TOGETHER = 16  # messages that one sentence may bring along
 _OPENING_CHARS = 150
-_RELATED_SHARE = 1 / 3  # of a sentence's subject words, that a later one must have to be on its subject
-_MOST_RELATED = 2
-_MOST_LOOKED_AT = 200  # later sentences, for each subject word
 _CONSENT_CHARS = 200
 _CHOICE_CHARS = 900
-
-
-@dataclass(frozen=True, order=True)
-class _Piece:
-    quote: int  # its place among the quotes
-    start: int
-    end: int
 
 
 class _Selection:
     def __init__(self, quotes: Sequence[Quote], room: int) -> None:
         self.room = room
+        self.subjects = Subjects(quotes)
         self._quotes = quotes
-        self._kept: dict[int, set[int]] = {}  # the positions of the characters kept, for each quote
-        self._sentences = [
-            _Piece(place, span.start, span.end)
-            for place, quote in enumerate(quotes)
-            for span in sentence_spans(quote.text)
-        ]
-        self._subjects = [subject_words(self._text(piece)) for piece in self._sentences]
-        self._with_word: dict[str, list[int]] = {}
-        for number, words in enumerate(self._subjects):
-            for word in words:
-                self._with_word.setdefault(word, []).append(number)
+        self._kept: dict[int, list[Piece]] = {}  # for each quote
 
-    def keep(self, piece: _Piece, *, alone: bool = False) -> None:
-        """With what follows on its subject, or not at all."""
-        if self._cost(piece) <= self.room:
-            self._keep_all([piece] if alone else [piece, *self.follow_ups(self._text(piece), piece)])
+    def show_elsewhere(self, place: int) -> None:
+        """It takes no room here, but what follows on its subject does."""
+        whole = _whole(self._quotes, place)
+        self._kept[place] = [whole]
+        self.keep([*self.subjects.follow_ups(whole), *self.subjects.second_thought(whole)])
 
-    def follow_ups(self, text: str, after: _Piece) -> list[_Piece]:
-        """The later sentences that are most about the same thing, for the sentences that could be rules."""
-        first = bisect_right(self._sentences, _Piece(after.quote, after.end - 1, 0))
-        found: list[_Piece] = []
-        for span in likely_rules(text) or sentence_spans(text)[:1]:
-            found += self._related(subject_words(text[span.start : span.end]), first)
-        return list(dict.fromkeys(found))
+    def keep(self, pieces: Iterable[Piece], leaving: float = 0) -> None:
+        """Each with what follows on its subject, or not at all."""
+        for piece in pieces:
+            if self.room - leaving < _LEAST_ROOM:
+                break
+            self._keep_together(piece, self.room - leaving)
 
-    def quotes(self) -> Iterator[Quote]:
-        for place in sorted(self._kept):
-            quote = self._quotes[place]
-            yield replace(quote, text=_with_gaps(quote.text, self._kept[place]), answers=_question(quote))
+    def worth(self, piece: Piece) -> float:
+        """Whatever its wording, on the scale of a likely rule's weight."""
+        length = piece.end - piece.start + len(self._quotes[piece.quote].answers)
+        return _NOVELTY_WEIGHT * self.subjects.novelty(piece) - length / _CHARS_PER_POINT
 
-    def _related(self, words: set[str], first: int) -> list[_Piece]:
-        shared: dict[int, int] = {}
-        for word in words:
-            numbers = self._with_word.get(word, [])
-            start = bisect_right(numbers, first - 1)
-            for number in numbers[start : start + _MOST_LOOKED_AT]:
-                shared[number] = shared.get(number, 0) + 1
+    def quotes(self) -> dict[int, Quote]:
+        return {place: self._shown(self._kept[place]) for place in sorted(self._kept)}
 
-        def closeness(number: int) -> float:
-            return 2 * shared[number] / (len(words) + len(self._subjects[number]))
+    def _keep_together(self, first: Piece, room: float) -> None:
+        """A follow-up that may be a rule brings its own follow-ups too."""
+        changed: dict[int, list[Piece]] = {}
+        cost = 0
+        waiting = [first]
+        while waiting:
+            piece = waiting.pop()
+            had = changed.get(piece.quote) or self._kept.get(piece.quote, [])
+            if any(kept.start <= piece.start and piece.end <= kept.end for kept in had):
+                continue
+            changed[piece.quote] = [*had, piece]
+            cost += _size(self._shown(changed[piece.quote])) - (_size(self._shown(had)) if had else 0)
+            if cost > room or len(changed) > _MOST_TOGETHER:
+                return
+            if piece == first:
+                waiting += self.subjects.second_thought(piece)
+            if piece == first or self.subjects.is_likely_rule(piece):
+                waiting += self.subjects.follow_ups(piece)
+        self._kept |= changed
+        self.room -= cost
 
-        def is_related(number: int) -> bool:
-            return closeness(number) >= _RELATED_SHARE or (
-                closeness(number) >= _RELATED_SHARE / 2 and self._is_short(self._sentences[number].quote)
-            )
-
-        closest = sorted(filter(is_related, shared), key=lambda number: (closeness(number), number))
-        return [self._whole_if_short(self._sentences[number]) for number in closest[-_MOST_RELATED:]]
-
-    def _is_short(self, place: int) -> bool:
-        return len(self._quotes[place].text) <= _SHORT_CHARS
-
-    def _whole_if_short(self, piece: _Piece) -> _Piece:
-        return _whole(self._quotes, piece.quote) if self._is_short(piece.quote) else piece
-
-    def _keep_all(self, pieces: Sequence[_Piece]) -> None:
-        if sum(map(self._cost, pieces)) <= self.room:
-            for piece in pieces:
-                self.room -= self._cost(piece)
-                self._kept.setdefault(piece.quote, set()).update(range(piece.start, piece.end))
-
-    def _cost(self, piece: _Piece) -> int:
-        quote = self._quotes[piece.quote]
-        kept = self._kept.get(piece.quote)
-        new = len(set(range(piece.start, piece.end)) - kept) if kept else piece.end - piece.start
-        if not new:
-            return 0
-        indents = 2 * self._text(piece).count("\n")
-        gaps = 0 if new == len(quote.text) else 2 * len(GAP)
-        return new + indents + gaps + (0 if kept else _LINE_CHARS + line_extras(quote))
-
-    def _text(self, piece: _Piece) -> str:
-        return self._quotes[piece.quote].text[piece.start : piece.end]
+    def _shown(self, pieces: Sequence[Piece]) -> Quote:
+        quote = self._quotes[pieces[0].quote]
+        return replace(quote, text=_with_gaps(quote.text, pieces))
 
 
 def select_words(
@@ -129,24 +100,32 @@ def select_words(
     `pinned` are sentences that come before any guess. With `only_weighty`, it keeps
     only those, the last few requests and the likely rules, however much room is left.
     """
-    quotes = [quote for quote in words if quote.text and (quote.answers or not is_small_talk(quote.text))]
-    others = [quote for quote in quotes if quote is not goal]
-    if not only_weighty and sum(_whole_size(quote) for quote in others) <= room:
-        return [replace(quote, answers=_question(quote)) for quote in others]
-    selection = _Selection(others, room)
-    if goal in quotes:
-        after_goal = _Piece(quotes.index(goal), 0, 0)
-        for piece in selection.follow_ups(goal.text if goal else "", after_goal):
-            selection.keep(piece, alone=True)
-    for piece in _latest(others, _LATEST_CHARS[:3] if only_weighty else _LATEST_CHARS):
-        selection.keep(piece, alone=True)
-    for piece in _where(others, pinned):
-        selection.keep(piece)
-    for piece in _by_weight(others, least=LIKELY if only_weighty else 0):
-        selection.keep(piece)
-    for piece in () if only_weighty else _the_rest(others):
-        selection.keep(piece)
-    return list(selection.quotes())
+    said = [quote for quote in words if quote.text and (quote.answers or not is_small_talk(quote.text))]
+    goal_place = next((place for place, quote in enumerate(said) if quote is goal), None)
+    quotes = [replace(quote, answers=_question(quote)) for quote in said]
+    others = [quote for place, quote in enumerate(quotes) if place != goal_place]
+    if not only_weighty and sum(map(_size, others)) <= room:
+        return others
+    selection = _Selection(quotes, room)
+    if goal_place is not None:
+        selection.show_elsewhere(goal_place)
+    selection.keep(
+        _latest(quotes, _LATEST_CHARS[:_LATEST_IF_ONLY_WEIGHTY] if only_weighty else _LATEST_CHARS)
+    )
+    selection.keep(_where(quotes, pinned))
+    weights = _weights(quotes)
+    worth = {piece: selection.worth(piece) for piece in weights}
+    # The sort is stable, and the earlier of two equal ones has had longer to be forgotten.
+    ranked = sorted(weights, key=lambda piece: weights[piece] + worth[piece], reverse=True)
+    if only_weighty:
+        selection.keep(piece for piece in ranked if weights[piece] >= LIKELY)
+    else:
+        short = [piece for piece in weights if len(quotes[piece.quote].text) <= SHORT_CHARS]
+        short.sort(key=lambda piece: worth[piece], reverse=True)
+        selection.keep(short, leaving=selection.room * (1 - _SHORT_SHARE))
+        selection.keep(ranked)
+        selection.keep(_the_rest(quotes))
+    return [quote for place, quote in selection.quotes().items() if place != goal_place]
 
 
 def without(quote: Quote, texts: Iterable[str]) -> Quote:
@@ -162,37 +141,38 @@ def without(quote: Quote, texts: Iterable[str]) -> Quote:
     return replace(quote, text=GAP.join(pieces).strip())
 
 
-def line_extras(quote: Quote) -> int:
-    """The characters that go with a quote's own words."""
-    question = _question(quote)
-    return len(question) + 2 * question.count("\n") + _LINE_CHARS if question else 0
-
-
 def _question(quote: Quote) -> str:
-    return (
-        clip_middle(quote.answers, _CHOICE_CHARS)
-        if is_choice(quote.text)
-        else quote.answers[-_CONSENT_CHARS:]
-    )
+    if is_choice(quote.text):
+        return clip_middle(quote.answers, _CHOICE_CHARS)
+    return quote.answers[-_CONSENT_CHARS:]
 
 
-def _whole_size(quote: Quote) -> int:
-    return len(quote.text) + 2 * quote.text.count("\n") + _LINE_CHARS + line_extras(quote)
+def _size(quote: Quote) -> int:
+    """No less than its line in a prompt, where further lines are indented."""
+    text = quote.text + quote.answers
+    size = _BULLET_CHARS + len(text) + len("  ") * (len(text.splitlines()) - 1)
+    if quote.date:
+        size += _DATE_CHARS
+    if quote.answers:
+        size += _ASIDE_CHARS
+    if quote.in_doubt:
+        size += _ASIDE_CHARS
+    return size
 
 
-def _whole(quotes: Sequence[Quote], place: int) -> _Piece:
-    return _Piece(place, 0, len(quotes[place].text))
+def _whole(quotes: Sequence[Quote], place: int) -> Piece:
+    return Piece(place, 0, len(quotes[place].text))
 
 
-def _where(quotes: Sequence[Quote], texts: Sequence[str]) -> Iterator[_Piece]:
+def _where(quotes: Sequence[Quote], texts: Sequence[str]) -> Iterator[Piece]:
     for text in texts:
         for place, quote in enumerate(quotes):
             if (start := quote.text.find(text)) >= 0:
-                yield _Piece(place, start, start + len(text))
+                yield Piece(place, start, start + len(text))
                 break
 
 
-def _latest(quotes: Sequence[Quote], sizes: Sequence[int]) -> Iterator[_Piece]:
+def _latest(quotes: Sequence[Quote], sizes: Sequence[int]) -> Iterator[Piece]:
     """Both ends of each: a long message tends to state its subject first and its request last."""
     requests = [
         place for place, quote in enumerate(quotes) if not is_bare(quote.text) or place == len(quotes) - 1
@@ -202,36 +182,40 @@ def _latest(quotes: Sequence[Quote], sizes: Sequence[int]) -> Iterator[_Piece]:
         if length <= size:
             yield _whole(quotes, place)
         else:
-            yield _Piece(place, 0, size - size // 3)
-            yield _Piece(place, length - size // 3, length)
+            yield Piece(place, 0, size - size // 3)
+            yield Piece(place, length - size // 3, length)
 
 
-def _by_weight(quotes: Sequence[Quote], least: float) -> list[_Piece]:
-    """The earlier of two equal ones has had longer to be forgotten, so it goes first."""
-    weighed: list[tuple[float, _Piece]] = []
-    seen = set()
-    for place, quote in enumerate(quotes):
-        if flat(quote.text) in seen or not quote.can_bind:
-            continue
-        seen.add(flat(quote.text))
-        spans = likely_rules(quote.text)
-        if len(quote.text) <= _SHORT_CHARS:
-            brevity = _SHORT_WEIGHT - len(quote.text) / _SHORT_CHARS
-            weighed.append((max([brevity, *(span.weight for span in spans)]), _whole(quotes, place)))
-        weighed += [(span.weight, _Piece(place, span.start, span.end)) for span in spans]
-    return [piece for weight, piece in sorted(weighed, key=lambda item: -item[0]) if weight >= least]
+def _weights(quotes: Sequence[Quote]) -> dict[Piece, float]:
+    """Of the short messages and the likely rules. Words that were said twice count the last time."""
+    weights: dict[Piece, float] = {}
+    last_said = {flat(quote.text): place for place, quote in enumerate(quotes) if quote.can_bind}
+    for place in sorted(last_said.values()):
+        text = quotes[place].text
+        rules = likely_rules(text)
+        if len(text) <= SHORT_CHARS:
+            weights[_whole(quotes, place)] = max((rule.weight for rule in rules), default=rule_weight(text))
+        else:
+            weights |= {Piece(place, rule.start, rule.end): rule.weight for rule in rules}
+    return weights
 
 
-def _the_rest(quotes: Sequence[Quote]) -> Iterator[_Piece]:
+def _the_rest(quotes: Sequence[Quote]) -> Iterator[Piece]:
     """The latest first: each one's opening, and then each whole."""
     places = range(len(quotes) - 1, -1, -1)
-    yield from (_Piece(place, 0, min(_OPENING_CHARS, len(quotes[place].text))) for place in places)
+    yield from (Piece(place, 0, min(_OPENING_CHARS, len(quotes[place].text))) for place in places)
     yield from (_whole(quotes, place) for place in places)
 
 
-def _with_gaps(text: str, kept: set[int]) -> str:
-    marked = "".join(letter if place in kept else "\0" for place, letter in enumerate(text))
-    runs = [run.strip() for run in marked.split("\0") if run.strip()]
-    opening = "" if 0 in kept else GAP.lstrip()
-    ending = "" if len(text) - 1 in kept else GAP.rstrip()
-    return opening + GAP.join(runs) + ending
+def _with_gaps(text: str, pieces: Sequence[Piece]) -> str:
+    shown = ""
+    position = 0
+    for piece in sorted(pieces):
+        if text[position : piece.start].strip():
+            shown = shown.rstrip() + GAP
+            position = piece.start
+        shown += text[position : piece.end]
+        position = max(position, piece.end)
+    if text[position:].strip():
+        shown = shown.rstrip() + GAP
+    return shown.strip()

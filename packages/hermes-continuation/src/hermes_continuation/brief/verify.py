@@ -10,7 +10,7 @@ from hermes_common.languages.lists import any_wording
 from hermes_common.languages.stems import subject_words
 from hermes_common.languages.talk import is_small_talk
 
-from .finding import DroppedFinding, Ending, Finding, FindingKind, Quote, flat
+from .finding import DroppedFinding, Ending, Finding, Quote, flat
 from .grounds import Grounds
 from .merge import is_requoted
 from .question import Question
@@ -21,7 +21,6 @@ _NOTE_CHARS = 400
 _PLAN_CHARS = 1500
 _SHORTEST_RULE = 3
 _COMMAND = re.compile(r"/[\w-]+(?: \w+)?")  # such as "/approve always"
-_ATTRIBUTED_SHARE = 0.5  # of the words of a request that is put in the user's mouth
 
 
 class _Unfounded(Exception):
@@ -172,7 +171,7 @@ class _Verifier:
             text = self._grounds.without_unproven_state(text)
         if fault := self._grounds.fault_in(text, states_facts=kind not in ("goal", "plan")):
             raise _Unfounded(fault)
-        if _is_misattributed(kind, text, sources):
+        if _is_misattributed(text, sources):
             raise _Unfounded("the user didn't ask for that in the messages that it cites")
         finding = Finding(text=text, kind=kind, by="model", status="in_force")
         if kind == "open":
@@ -208,16 +207,13 @@ def _follows(quote: Quote, rule: Finding) -> bool:
     return not quote.at or quote.moment >= rule.moment
 
 
-def _is_misattributed(kind: FindingKind, text: str, sources: Sequence[Quote]) -> bool:
-    """A goal spells out what "this" stood for, so it need only share a word with what it cites."""
+def _is_misattributed(text: str, sources: Sequence[Quote]) -> bool:
+    """It says that the user asked for something, and nothing that it cites is about that."""
     attribution = _attribution().search(text.lower())
     if attribution is None:
         return False
     asked = subject_words(text[attribution.end() :]) or subject_words(text[: attribution.start()])
-    if kind == "goal":
-        return bool(asked) and asked.isdisjoint(_subjects(sources))
-    said = _subjects([source for source in sources if _is_the_users(source)])
-    return len(asked & said) < _ATTRIBUTED_SHARE * len(asked)
+    return bool(asked) and (not any(map(_is_the_users, sources)) or asked.isdisjoint(_subjects(sources)))
 
 
 def _is_the_users(quote: Quote) -> bool:

@@ -4,9 +4,9 @@ from hermes_common.app.standard import standard_commands
 from hermes_common.commands.command import Command, Plugin, Tool
 
 from ..compat.keywords import read_tool_arguments
-from ..evidence.record import TOOL_PREFIX
 from ..info import INFO
 from ..settings import Settings
+from ..tool_prefix import TOOL_PREFIX
 from .assess import DOCTOR, PREPARE, WATCH
 from .create import CREATE
 from .mute import MUTE, UNMUTE

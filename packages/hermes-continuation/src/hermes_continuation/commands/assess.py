@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from hermes_common.base.errors import UserError
 from hermes_common.base.records import JsonObject
@@ -9,15 +10,13 @@ from hermes_common.base.text import clip, join_lines, one_line
 from hermes_common.commands.command import Invocation, Result, command
 from hermes_common.commands.options import option
 
-from ..api.assess import Assessment, assess, check_thresholds
-from ..api.away import watch_projects
-from ..compat.advisory import advisory_json
-from ..compat.reports import Explanation, create_command, explain, preview_json, recommendation_json
-from ..phrases import LabelPhrases, Phrases
 from ..settings import Settings
-from ..wording import away_notice
 from .options import EvidenceOptions, phrases_for
-from .origin import report_origin
+
+if TYPE_CHECKING:
+    from ..api.assess import Assessment
+    from ..compat.reports import Explanation
+    from ..phrases import LabelPhrases, Phrases
 
 _GATES_SHOWN = 5  # of each kind
 _FACT_CHARS = 300
@@ -42,6 +41,8 @@ class WatchOptions(DoctorOptions):
 
 def prepare(call: Invocation[Settings], options: EvidenceOptions) -> Result:
     """Preview a handoff. Writes nothing."""
+    from ..compat.reports import explain, preview_json
+
     assessment = _assess(call, options, explicit=True, from_evidence=True)
     phrases = phrases_for(call, options.locale)
     explanation = explain(assessment.level, assessment.signals, phrases, call.place.prefix)
@@ -51,6 +52,9 @@ def prepare(call: Invocation[Settings], options: EvidenceOptions) -> Result:
 
 def doctor(call: Invocation[Settings], options: DoctorOptions) -> Result:
     """Say whether a handoff is due, and why. Writes nothing."""
+    from ..compat.advisory import advisory_json
+    from ..compat.reports import explain, recommendation_json
+
     assessment = _assess(call, options, explicit=options.explicit_request)
     phrases = phrases_for(call, options.locale)
     explanation = explain(assessment.level, assessment.signals, phrases, call.place.prefix)
@@ -64,6 +68,9 @@ def doctor(call: Invocation[Settings], options: DoctorOptions) -> Result:
 
 def watch(call: Invocation[Settings], options: WatchOptions) -> Result:
     """Check tool calls, minutes and changed files against the thresholds."""
+    from ..api.assess import check_thresholds
+    from ..compat.reports import explain, preview_json, recommendation_json
+
     if options.all:
         return _watch_all(call, options)
     assessment = _assess(call, options, explicit=options.explicit_request)
@@ -101,6 +108,9 @@ def watch(call: Invocation[Settings], options: WatchOptions) -> Result:
 
 
 def _watch_all(call: Invocation[Settings], options: WatchOptions) -> Result:
+    from ..api.away import watch_projects
+    from ..wording import away_notice
+
     phrases = phrases_for(call, options.locale)
     if options.trigger not in ("cli", "cron"):
         raise UserError("--trigger must be cli or cron.")
@@ -112,13 +122,15 @@ def _watch_all(call: Invocation[Settings], options: WatchOptions) -> Result:
 
 def _assess(
     call: Invocation[Settings], options: EvidenceOptions, *, explicit: bool, from_evidence: bool = False
-) -> Assessment:
+) -> "Assessment":
+    from ..api.assess import assess
+
     scope = options.scope(call.place, documents_by_default=True)
     stated = options.stated(call.place)
     return assess(call.profile, call.caller, scope, stated, explicit=explicit, from_evidence=from_evidence)
 
 
-def _facts(assessment: Assessment, label: LabelPhrases) -> Iterator[str]:
+def _facts(assessment: "Assessment", label: "LabelPhrases") -> Iterator[str]:
     def facts(phrase: str, *values: str) -> list[str]:
         return [phrase.format(value=clip(one_line(value), _FACT_CHARS)) for value in values if value]
 
@@ -135,11 +147,14 @@ def _facts(assessment: Assessment, label: LabelPhrases) -> Iterator[str]:
 def _result(
     call: Invocation[Settings],
     data: JsonObject,
-    assessment: Assessment,
-    explanation: Explanation,
-    phrases: Phrases,
+    assessment: "Assessment",
+    explanation: "Explanation",
+    phrases: "Phrases",
     details: Sequence[str] = (),
 ) -> Result:
+    from ..compat.reports import create_command
+    from .origin import report_origin
+
     lead = join_lines(
         explanation.summary,
         *(f"- {reason}" for reason in explanation.reasons),

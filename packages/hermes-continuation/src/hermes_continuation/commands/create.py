@@ -2,18 +2,14 @@
 
 import shlex
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from hermes_common.base.errors import UserError
 from hermes_common.base.text import join_lines
 from hermes_common.commands.command import Invocation, NeedsModel, Place, Result, command
 from hermes_common.commands.options import option, prose, prose_option
 
-from ..api.create import CreatedPacket, create_packet
-from ..api.packets import waiting_place
-from ..packet.inputs import StatedValues
-from ..phrases import CreatePhrases
 from ..settings import Settings
-from .glance import glance
 from .options import (
     EvidenceOptions,
     locale_option,
@@ -23,7 +19,11 @@ from .options import (
     source_flags,
     stripped,
 )
-from .origin import about, report_origin
+
+if TYPE_CHECKING:
+    from ..api.create import CreatedPacket
+    from ..packet.inputs import StatedValues
+    from ..phrases import CreatePhrases
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +44,7 @@ class CreateOptions(EvidenceOptions):
         "Your own words, to steer the brief and travel in it. They need no quotes.", value="FOCUS"
     )
 
-    def stated(self, place: Place) -> StatedValues:
+    def stated(self, place: Place) -> "StatedValues":
         return replace(
             super().stated(place),
             completed=stripped(self.completed),
@@ -56,6 +56,10 @@ class CreateOptions(EvidenceOptions):
 
 def create(call: Invocation[Settings], options: CreateOptions) -> Result:
     """Write a handoff packet. After /new, the next session has it."""
+    from ..api.create import create_packet
+    from .glance import glance
+    from .origin import about, report_origin
+
     place = call.place
     stated = options.stated(place)
     phrases = phrases_for(call, options.locale)
@@ -100,7 +104,9 @@ def create(call: Invocation[Settings], options: CreateOptions) -> Result:
     )
 
 
-def _next_step(call: Invocation[Settings], created: CreatedPacket, say: CreatePhrases) -> str:
+def _next_step(call: Invocation[Settings], created: "CreatedPacket", say: "CreatePhrases") -> str:
+    from ..api.packets import waiting_place
+
     is_sent = call.profile.settings.auto_resume and not created.index_problem
     if call.place.in_chat or not call.caller.is_owner:
         return say.automatic if is_sent else say.manual
@@ -109,7 +115,7 @@ def _next_step(call: Invocation[Settings], created: CreatedPacket, say: CreatePh
     return say.by_hand.format(command=f"{call.place.prefix} resume {shlex.quote(str(created.json_path))}")
 
 
-def _warnings(created: CreatedPacket, say: CreatePhrases) -> list[str]:
+def _warnings(created: "CreatedPacket", say: "CreatePhrases") -> list[str]:
     warnings = []
     if created.packet.summary.status == "failed":
         warnings.append(say.no_summary.format(reason=created.packet.summary.reason))

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from hermes_common.commands.command import Invocation, Result, command
 from hermes_common.commands.options import option
 
-from ..api import notices
 from ..settings import Settings
 from .options import locale_option, phrases_for
 
@@ -23,6 +22,8 @@ class UnmuteOptions:
 
 def mute(call: Invocation[Settings], options: MuteOptions) -> Result:
     """Stop the handoff notices in this session or, from a shell, in all terminal sessions."""
+    from ..api import notices
+
     say = phrases_for(call, options.locale).mute
     always = options.all or not call.caller.session_id
     notices.mute(call.profile, call.caller, always=always)
@@ -32,6 +33,8 @@ def mute(call: Invocation[Settings], options: MuteOptions) -> Result:
 
 def unmute(call: Invocation[Settings], options: UnmuteOptions) -> Result:
     """Allow them again."""
+    from ..api import notices
+
     say = phrases_for(call, options.locale).mute
     notices.unmute(call.profile, call.caller)
     return Result({"success": True, "muted": None}, lead=say.off)

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hermes_common.base.errors import UserError
 from hermes_common.base.files import typed_path
@@ -11,10 +12,12 @@ from hermes_common.commands.command import Invocation, Place
 from hermes_common.commands.options import option, prose_option
 from hermes_common.languages.locale import locale_named
 
-from ..api.scope import HandoffScope
-from ..packet.inputs import StatedValues
-from ..phrases import Phrases, phrases_in
 from ..settings import Settings
+
+if TYPE_CHECKING:
+    from ..api.scope import HandoffScope
+    from ..packet.inputs import StatedValues
+    from ..phrases import Phrases
 
 
 def repo_option(tool_name: str = "") -> str:
@@ -63,7 +66,9 @@ class EvidenceOptions:
     no_auto_task_state: bool = option(False, "Don't. This is the default for `create` only.")
     locale: str = locale_option(tool_name="locale")
 
-    def scope(self, place: Place, *, documents_by_default: bool) -> HandoffScope:
+    def scope(self, place: Place, *, documents_by_default: bool) -> "HandoffScope":
+        from ..api.scope import HandoffScope
+
         return HandoffScope(
             cwd=place.cwd,
             in_chat=place.in_chat,
@@ -74,7 +79,9 @@ class EvidenceOptions:
             read_documents=(self.auto_task_state or documents_by_default) and not self.no_auto_task_state,
         )
 
-    def stated(self, place: Place) -> StatedValues:
+    def stated(self, place: Place) -> "StatedValues":
+        from ..packet.inputs import StatedValues
+
         return StatedValues(
             goal=(self.goal or "").strip(),
             next_task=self.next.strip(),
@@ -111,5 +118,7 @@ def chosen_locale(name: str) -> str:
     return locale_named(name) if name else ""
 
 
-def phrases_for(call: Invocation[Settings], locale: str) -> Phrases:
+def phrases_for(call: Invocation[Settings], locale: str) -> "Phrases":
+    from ..phrases import phrases_in
+
     return phrases_in(chosen_locale(locale) or call.profile.locale)

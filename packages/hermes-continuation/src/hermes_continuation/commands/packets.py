@@ -3,20 +3,21 @@
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
 from hermes_common.base.clock import stamp
-from hermes_common.base.excerpt import opening
 from hermes_common.base.text import table
 from hermes_common.commands.command import Invocation, Place, Result, command
 from hermes_common.commands.options import argument, free_text, option
 
-from ..api.packets import ListedPacket, PacketSearch, list_packets, resume_packet, show_packet
-from ..packet.drift import Drift
-from ..phrases import ListingPhrases
 from ..settings import Settings
-from ..storage.packet_index import Standing
-from ..wording import drift_sentences
 from .options import locale_option, optional_path, phrases_for, repo_option
+
+if TYPE_CHECKING:
+    from ..api.packets import ListedPacket, PacketSearch
+    from ..packet.drift import Drift
+    from ..phrases import ListingPhrases
+    from ..storage.packet_index import Standing
 
 _PACKET_HELP = "Its .json or .md file, or its id. Default: the newest."
 _GOAL_CHARS = 50
@@ -47,6 +48,8 @@ class ListOptions:
 
 def resume(call: Invocation[Settings], options: ResumeOptions) -> Result:
     """Print a packet's prompt, and report what has changed since."""
+    from ..api.packets import resume_packet
+
     search = _search(call.place, options.repo)
     resumed = resume_packet(
         call.profile, call.caller, search, options.packet, as_stored=not call.place.in_chat
@@ -65,6 +68,8 @@ def resume(call: Invocation[Settings], options: ResumeOptions) -> Result:
 
 def show(call: Invocation[Settings], options: ShowOptions) -> Result:
     """Print a whole packet."""
+    from ..api.packets import show_packet
+
     shown = show_packet(call.profile, call.caller, _search(call.place, options.repo), options.packet)
     return Result(
         shown.as_stored, shown.markdown.rstrip(), warnings=_changes(call, shown.drift, options.locale)
@@ -73,6 +78,8 @@ def show(call: Invocation[Settings], options: ShowOptions) -> Result:
 
 def listing(call: Invocation[Settings], options: ListOptions) -> Result:
     """List packets, newest first."""
+    from ..api.packets import list_packets
+
     say = phrases_for(call, options.locale).listing
     found = list_packets(call.profile, call.caller, _search(call.place, options.repo), options.count)
     data = {"success": True, "packets": found.packets}
@@ -82,15 +89,21 @@ def listing(call: Invocation[Settings], options: ListOptions) -> Result:
     return Result(data, table([say.heading.split("|"), *rows]), warnings=found.problems)
 
 
-def _search(place: Place, repo: str) -> PacketSearch:
+def _search(place: Place, repo: str) -> "PacketSearch":
+    from ..api.packets import PacketSearch
+
     return PacketSearch(cwd=place.cwd, project=optional_path(repo, place), prefix=place.prefix)
 
 
-def _changes(call: Invocation[Settings], drift: Drift, locale: str) -> list[str]:
+def _changes(call: Invocation[Settings], drift: "Drift", locale: str) -> list[str]:
+    from ..wording import drift_sentences
+
     return [] if drift.is_empty else drift_sentences(drift, phrases_for(call, locale))
 
 
-def _row(packet: ListedPacket, say: ListingPhrases, zone: tzinfo | None) -> list[str]:
+def _row(packet: "ListedPacket", say: "ListingPhrases", zone: tzinfo | None) -> list[str]:
+    from hermes_common.base.excerpt import opening
+
     states: dict[Standing, str] = {
         "waiting": say.waiting,
         "assigned": say.assigned,

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from hermes_common.base.records import to_json
 from hermes_common.base.text import table
 from hermes_common.commands.command import Invocation, Result, command
 from hermes_common.commands.options import option
 
-from ..advice.figures import ENOUGH, Figures, ThresholdAdvice
-from ..api.review import LogReview, review_log
-from ..phrases import LevelPhrases, ReviewPhrases
 from ..settings import Settings
 from .options import locale_option, phrases_for
+
+if TYPE_CHECKING:
+    from ..advice.figures import Figures, ThresholdAdvice
+    from ..api.review import LogReview
+    from ..phrases import LevelPhrases, ReviewPhrases
 
 _BAR = 12  # narrow enough for a phone
 
@@ -25,6 +28,8 @@ class ReviewOptions:
 
 def review(call: Invocation[Settings], options: ReviewOptions) -> Result:
     """Sum up the watch log, and suggest thresholds."""
+    from ..api.review import review_log
+
     found = review_log(call.profile, options.days)
     phrases = phrases_for(call, options.locale)
     say = phrases.review
@@ -41,7 +46,7 @@ def review(call: Invocation[Settings], options: ReviewOptions) -> Result:
     return Result(data, "\n\n".join(paragraphs))
 
 
-def _title(found: LogReview, say: ReviewPhrases) -> str:
+def _title(found: "LogReview", say: "ReviewPhrases") -> str:
     entries = found.figures.entries
     title = say.title.format(count=entries, days=found.days) if entries else say.empty.format(days=found.days)
     if found.damaged_lines:
@@ -49,7 +54,7 @@ def _title(found: LogReview, say: ReviewPhrases) -> str:
     return title
 
 
-def _charts(figures: Figures, say: ReviewPhrases, level_names: LevelPhrases) -> Iterator[str]:
+def _charts(figures: "Figures", say: "ReviewPhrases", level_names: "LevelPhrases") -> Iterator[str]:
     total = figures.entries
     held = round(figures.cooldown_share * total)
     averages = {
@@ -63,13 +68,15 @@ def _charts(figures: Figures, say: ReviewPhrases, level_names: LevelPhrases) -> 
     yield say.averages + _bars(averages, max(*averages.values(), _BAR))
 
 
-def _in_words(levels: Mapping[str, int], level_names: LevelPhrases) -> dict[str, int]:
+def _in_words(levels: Mapping[str, int], level_names: "LevelPhrases") -> dict[str, int]:
     """The log may hold a level that we don't know."""
     names = to_json(level_names)
     return {str(names.get(level, level)): times for level, times in levels.items()}
 
 
-def _conclusions(figures: Figures, say: ReviewPhrases) -> Iterator[str]:
+def _conclusions(figures: "Figures", say: "ReviewPhrases") -> Iterator[str]:
+    from ..advice.figures import ENOUGH
+
     if figures.false_alarm_share is not None:
         percent = round(100 * figures.false_alarm_share)
         yield say.followed.format(
@@ -81,7 +88,7 @@ def _conclusions(figures: Figures, say: ReviewPhrases) -> Iterator[str]:
         yield say.too_few.format(count=figures.watch_entries, needed=ENOUGH)
 
 
-def _threshold(found: ThresholdAdvice, say: ReviewPhrases) -> str:
+def _threshold(found: "ThresholdAdvice", say: "ReviewPhrases") -> str:
     advice = (
         say.raise_it.format(suggested=found.suggested, command=found.command) if found.suggested else say.keep
     )

@@ -2,22 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from hermes_common.base.errors import UserError
-from hermes_common.base.excerpt import opening
 from hermes_common.base.records import JsonObject, to_json
 from hermes_common.base.text import join_lines, one_line, quoted
 from hermes_common.base.typed_values import whole_number
 from hermes_common.commands.command import Invocation, NeedsModel, Place, Result, command
 from hermes_common.commands.options import argument, prose
 
-from ..api.rules import RuleList, add_rule, drop_rule, list_rules, remember_numbers
-from ..api.scope import HandoffScope
-from ..brief.finding import Finding, FindingStatus
-from ..phrases import Phrases, RulesPhrases
 from ..settings import Settings
-from .glance import rule_words
 from .options import from_option, locale_option, no_model_option, phrases_for, session_option, source_flags
+
+if TYPE_CHECKING:
+    from ..api.rules import RuleList
+    from ..api.scope import HandoffScope
+    from ..brief.finding import Finding, FindingStatus
+    from ..phrases import Phrases, RulesPhrases
 
 _RULE_CHARS = 700
 _ENDING_CHARS = 200
@@ -32,7 +33,9 @@ class RulesOptions:
     no_model: bool = no_model_option()
     locale: str = locale_option()
 
-    def scope(self, place: Place) -> HandoffScope:
+    def scope(self, place: Place) -> "HandoffScope":
+        from ..api.scope import HandoffScope
+
         return HandoffScope(
             cwd=place.cwd, in_chat=place.in_chat, session_id=self.session, transcript=self.from_
         )
@@ -49,7 +52,9 @@ def rules(call: Invocation[Settings], options: RulesOptions) -> Result:
     return _listing(call, options, phrases)
 
 
-def _listing(call: Invocation[Settings], options: RulesOptions, phrases: Phrases) -> Result:
+def _listing(call: Invocation[Settings], options: RulesOptions, phrases: "Phrases") -> Result:
+    from ..api.rules import list_rules, remember_numbers
+
     place = call.place
     say = phrases.rules
     model = None if options.no_model else place.model
@@ -81,7 +86,10 @@ def _listing(call: Invocation[Settings], options: RulesOptions, phrases: Phrases
     return Result(data, join_lines(*lines), warnings=warnings)
 
 
-def _change(call: Invocation[Settings], options: RulesOptions, phrases: Phrases, *, adding: bool) -> Result:
+def _change(call: Invocation[Settings], options: RulesOptions, phrases: "Phrases", *, adding: bool) -> Result:
+    from ..api.rules import add_rule, drop_rule, list_rules
+    from .glance import rule_words
+
     say = phrases.rules
     if call.place.by_agent:
         raise UserError(
@@ -114,11 +122,13 @@ def _number(text: str) -> int:
         raise UserError("Type one rule's number after `rules drop`. `rules` lists them.") from error
 
 
-def _as_json(number: int, rule: Finding) -> JsonObject:
+def _as_json(number: int, rule: "Finding") -> JsonObject:
     return {"number": number, **to_json(rule)}
 
 
-def _section(listed: RuleList, status: FindingStatus, heading: str, phrases: Phrases) -> list[str]:
+def _section(listed: "RuleList", status: "FindingStatus", heading: str, phrases: "Phrases") -> list[str]:
+    from .glance import rule_words
+
     lines = []
     for number, rule in enumerate(listed.rules, 1):
         if rule.status == status:
@@ -127,7 +137,9 @@ def _section(listed: RuleList, status: FindingStatus, heading: str, phrases: Phr
     return [heading, *lines] if lines else []
 
 
-def _history(rule: Finding, session_id: str, say: RulesPhrases) -> Iterator[str]:
+def _history(rule: "Finding", session_id: str, say: "RulesPhrases") -> Iterator[str]:
+    from hermes_common.base.excerpt import opening
+
     source = _source(rule, say)
     if rule.session_id not in ("", session_id):
         source = say.elsewhere.format(source=source, session=one_line(rule.session_id))
@@ -137,7 +149,7 @@ def _history(rule: Finding, session_id: str, say: RulesPhrases) -> Iterator[str]
         yield phrase.format(text=quoted(opening(ending.text, _ENDING_CHARS)), date=ending.date or say.undated)
 
 
-def _source(rule: Finding, say: RulesPhrases) -> str:
+def _source(rule: "Finding", say: "RulesPhrases") -> str:
     if rule.by == "person":
         return say.from_command
     if rule.by == "pattern":

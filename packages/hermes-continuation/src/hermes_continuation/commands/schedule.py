@@ -7,7 +7,6 @@ from hermes_common.commands.command import Invocation, Result, command
 from hermes_common.commands.options import option
 from hermes_common.profile.profile import Profile
 
-from ..api.schedule import schedule_watch, unschedule_watch
 from ..settings import Settings
 from .options import chosen_locale, locale_option, phrases_for
 
@@ -22,6 +21,8 @@ class ScheduleOptions:
 
 def schedule(call: Invocation[Settings], options: ScheduleOptions) -> Result:
     """Have Hermes' scheduler run `watch --all` and deliver its notices."""
+    from ..api.schedule import schedule_watch, unschedule_watch
+
     phrases = phrases_for(call, options.locale)
     if options.off:
         unschedule_watch(call.profile)
@@ -37,6 +38,8 @@ def schedule(call: Invocation[Settings], options: ScheduleOptions) -> Result:
 
 
 def before_uninstall(profile: Profile[Settings], hermes_path: str) -> list[str]:
+    from ..api.schedule import unschedule_watch
+
     had_job = unschedule_watch(profile, hermes_path)
     return ["Removed the scheduled watch."] if had_job else []
 

@@ -9,6 +9,7 @@ from hermes_common.conversation.file_uses import file_uses
 from hermes_common.conversation.messages import Conversation, Message
 from hermes_common.conversation.steps import FileAction, FileUse, Shell, Step
 
+from ..tool_prefix import TOOL_PREFIX
 from .actions import SideEffect, side_effects
 from .checks import CheckRun, check_runs, latest_runs
 from .edits import TreeEdit, tree_edits
@@ -18,7 +19,6 @@ from .todos import TodoList, todo_list
 # How a resume prompt begins and ends, so that one pasted into a session is known for what it is.
 OPENING = "[HANDOFF"
 CLOSING = "[END OF HANDOFF]"
-TOOL_PREFIX = "hermes_handoff"  # of this plugin's own tools
 
 _PACKET_ID = re.compile(r"\[HANDOFF ([0-9a-f]{12})\]")
 

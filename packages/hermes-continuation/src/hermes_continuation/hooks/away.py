@@ -8,10 +8,7 @@ from hermes_common.conversation.turn import Turn
 from hermes_common.hermes import notices
 from hermes_common.profile.profile import Profile
 
-from ..api.away import mark_undelivered, reportable_session, session_notice
-from ..phrases import phrases_in
 from ..settings import Settings
-from ..wording import away_notice
 
 
 def report_after_turn(host: Host[Settings], profile: Profile[Settings], turn: Turn) -> None:
@@ -21,6 +18,10 @@ def report_after_turn(host: Host[Settings], profile: Profile[Settings], turn: Tu
 
 
 def _report(session_id: str, profile: Profile[Settings]) -> None:
+    from ..api.away import mark_undelivered, reportable_session, session_notice
+    from ..phrases import phrases_in
+    from ..wording import away_notice
+
     target = profile.settings.auto_watch.deliver
     session = reportable_session(profile, session_id)
     if session is None or _is_own_chat(target, session):

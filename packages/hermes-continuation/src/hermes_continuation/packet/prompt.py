@@ -18,6 +18,7 @@ _OMISSIONS_CHARS = 220
 _OMITTED_NAMES_CHARS = 170  # the rest is for the words around them
 _WORDS_CHARS = 4300
 _WORDS_BESIDE_A_READING = 1300
+_MORE_EARLIER_ANSWERS_CHARS = 2000  # beyond their share, since with no reading they alone hold some facts
 # The lists that get room before the user's words do, and so before the rest.
 _FIRST_IN_LINE = ("goal", "focus", "rules", "boundaries", "open items", "next task", "failing checks")
 _FIRST_WITH_NO_READING = (*_FIRST_IN_LINE, "files", "user messages")
@@ -36,8 +37,11 @@ def resume_prompt(packet: Packet) -> str:
         lists = {name: part for name, part in lists.items() if name not in _NOT_BESIDE_A_READING}
         fill(_in_line(lists, _FIRST_IN_LINE), room, growing=[lists[name] for name in _FIRST_IN_LINE])
     else:
-        growing = _in_line(lists, (*_FIRST_WITH_NO_READING, "last answer", "earlier answers"))
+        useful = {name: part for name, part in lists.items() if name not in _NOT_BESIDE_A_READING}
+        growing = _in_line(useful, (*_FIRST_WITH_NO_READING, "last answer"))
         fill(_in_line(lists, _FIRST_WITH_NO_READING), room, growing=growing)
+        left = room - sum(len(part.render()) for part in lists.values())
+        lists["earlier answers"].grow(min(left, _MORE_EARLIER_ANSWERS_CHARS))
     body = "".join(part.render() for part in lists.values()).replace(CLOSING, CLOSING.lower())
     return f"{opening}{body}{_omissions(lists)}\n{CLOSING}"
 

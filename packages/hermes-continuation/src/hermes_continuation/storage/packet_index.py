@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from hermes_common.base.records import to_json
 from hermes_common.base.store import Store, placeholders
 from hermes_common.conversation.caller import Caller
 
-from ..packet.model import Carried, Packet
+if TYPE_CHECKING:
+    from ..packet.model import Carried, Packet
 
 WAIT_SECONDS = 24 * 3600
 _MOST_ROWS = 1000
@@ -46,7 +47,7 @@ class IndexedPacket:
             return "received"
         return "waiting" if self.state == "waiting" and now - self.created_at < WAIT_SECONDS else "stored"
 
-    def standing(self, packet: Packet, now: float, *, auto_resume: bool) -> Standing:
+    def standing(self, packet: "Packet", now: float, *, auto_resume: bool) -> Standing:
         if self.state == "received":
             return "received"
         if not self.vouches_for(packet):
@@ -57,14 +58,14 @@ class IndexedPacket:
             return "expired"
         return "waiting" if auto_resume else "auto_resume_off"
 
-    def vouches_for(self, packet: Packet) -> bool:
+    def vouches_for(self, packet: "Packet") -> bool:
         return digest(packet) in self.digest.split()
 
     def belongs_to(self, caller: Caller) -> bool:
         return caller.is_owner or (self.person == caller.person and self.chat == caller.chat)
 
 
-def digest(packet: Packet) -> str:
+def digest(packet: "Packet") -> str:
     return sha256(packet.resume_prompt.encode("utf-8", "replace")).hexdigest()
 
 
@@ -73,7 +74,7 @@ class PacketIndex:
         self._store = store
 
     def add(
-        self, packet: Packet, carried: Carried, *, path: Path, caller: Caller, project: str, now: float
+        self, packet: "Packet", carried: "Carried", *, path: Path, caller: Caller, project: str, now: float
     ) -> None:
         """It replaces any that waits in the same place, or came from the same session."""
         row = IndexedPacket(
@@ -95,7 +96,7 @@ class PacketIndex:
                 db.execute(sql, (caller.person, caller.chat, packet.session_id))
             self._store.insert("packets", row)
 
-    def revise(self, row: IndexedPacket, digests: Sequence[str], carried: Carried) -> None:
+    def revise(self, row: IndexedPacket, digests: Sequence[str], carried: "Carried") -> None:
         with self._store.write() as db:
             values = (" ".join(digests), json.dumps(to_json(carried)), row.id)
             db.execute("UPDATE packets SET digest = ?, carried = ? WHERE id = ?", values)
