@@ -98,5 +98,5 @@ def test_seeded_damage_to_a_transcript_gives_a_packet_or_one_line(tmp_path, term
         (tmp_path / "e").write_text(
             json.dumps({"messages": rows, rng.choice(["cwd", "title"]): rng.choice(junk)})
         )
-        done = terminal.run(CONTINUATION, "create", "--from", tmp_path / "e")
+        done = terminal.run(CONTINUATION, "create", "--no-model", "--from", tmp_path / "e")
         assert done.code == 0 or (done.code, done.err.count("\n")) == (2, 1)
