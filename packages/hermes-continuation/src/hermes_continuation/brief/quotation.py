@@ -1,6 +1,7 @@
 """Finding a quotation in the user's own words."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 
 from hermes_common.languages.lists import entries
@@ -10,6 +11,7 @@ LONGEST_QUOTATION = 600
 _LOOK_BACK = 120
 _SENTENCE_END = re.compile(r"[.!?;]\s|[\n。！？；]")
 _REST_OF_CLAUSE = re.compile(r"[^.,;:!?\n。，；：！？、]{1,80}")
+_PAUSE = re.compile(r"[,:，：]")
 _SPACED_WORD = re.compile(rf"[^\W{CJK}]+")
 # Code blocks, and lines that a person set off as someone else's.
 _PASTED = re.compile(r"(```|~~~).*?(?:\1|\Z)|^[ \t]{0,3}>[^\n]*", re.DOTALL | re.MULTILINE)
@@ -28,7 +30,7 @@ def exact_words(quotation: str, message: str) -> str:
     for found in re.finditer(r"\s+".join(words), message, re.IGNORECASE):
         start, end = found.span()
         if not any(start < stop and begin < end for begin, stop in pasted):
-            return message[_true_start(message, start) : _true_end(message, end)]
+            return message[_true_start(message, start, end) : _true_end(message, end)]
     return ""
 
 
@@ -37,8 +39,8 @@ def without_pasted(message: str) -> str:
     return _PASTED.sub(lambda block: "\n" * len(block[0]), message)
 
 
-def _true_start(message: str, start: int) -> int:
-    """That of its first word, or of a negation earlier in the sentence unless it opens with its own."""
+def _true_start(message: str, start: int, end: int) -> int:
+    """That of its first word, or of a negation earlier in the sentence that reaches it."""
     while start and _SPACED_WORD.fullmatch(message[start - 1 : start + 1]):
         start -= 1
     earliest = max(start - _LOOK_BACK, 0)
@@ -47,8 +49,17 @@ def _true_start(message: str, start: int) -> int:
     negations = list(_negation().finditer(message, earliest, start))
     if not negations:
         return start
-    is_adjacent = not message[negations[-1].end() : start].strip()
-    return negations[-1].start() if is_adjacent or not _negation().match(message, start) else start
+    between = message[negations[-1].end() : start]
+    return negations[-1].start() if _reaches(between, message[start:end]) else start
+
+
+def _reaches(between: str, quotation: str) -> bool:
+    """It does in "never push, merge or deploy", and doesn't in "never push, and use tabs"."""
+    if not between.strip():
+        return True
+    if _negation().match(quotation) or _joining().search(between):
+        return False
+    return not _PAUSE.search(between) or _alternative().search(between + quotation) is not None
 
 
 def _true_end(message: str, end: int) -> int:
@@ -65,7 +76,20 @@ def _true_end(message: str, end: int) -> int:
 
 @cache
 def _negation() -> re.Pattern[str]:
-    words = entries(lambda language: language.negations)
+    return _any_word(entries(lambda language: language.negations))
+
+
+@cache
+def _joining() -> re.Pattern[str]:
+    return _any_word(entries(lambda language: language.joining_words))
+
+
+@cache
+def _alternative() -> re.Pattern[str]:
+    return _any_word(entries(lambda language: language.alternative_words))
+
+
+def _any_word(words: Sequence[str]) -> re.Pattern[str]:
     unspaced = [word for word in words if re.match(f"[{CJK}]", word)]
     spaced = [word.replace("'", "['’]") for word in words if word not in unspaced]
     return re.compile(rf"(?i)(?:\bdo )?\b(?:{'|'.join(spaced)})\b|{'|'.join(unspaced)}")

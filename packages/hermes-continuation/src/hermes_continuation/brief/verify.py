@@ -82,9 +82,8 @@ class _Verifier:
         """
         if finding.kind == "rule":
             known = [rule for rule in self._known_rules if rule not in self.result.changed]
-            return finding.in_force and any(
-                is_requoted(finding, rule) for rule in (*known, *self._rules_found)
-            )
+            wider = [rule for rule in self._rules_found if len(rule.text) >= len(finding.text)]
+            return finding.in_force and any(is_requoted(finding, rule) for rule in (*known, *wider))
         said = {flat(other.text) for other in self.result.findings}
         return finding.kind != "next_step" and flat(finding.text) in said
 
