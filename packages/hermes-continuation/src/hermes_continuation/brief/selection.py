@@ -195,8 +195,7 @@ def _weights(quotes: Sequence[Quote]) -> dict[Piece, float]:
         rules = likely_rules(text)
         if len(text) <= SHORT_CHARS:
             weights[_whole(quotes, place)] = max((rule.weight for rule in rules), default=rule_weight(text))
-        else:
-            weights |= {Piece(place, rule.start, rule.end): rule.weight for rule in rules}
+        weights |= {Piece(place, rule.start, rule.end): rule.weight for rule in rules}
     return weights
 
 
