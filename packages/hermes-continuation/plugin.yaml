@@ -18,7 +18,7 @@ config_schema:
   timeout:
     type: float
     default: 60.0
-    description: "Seconds to wait for the model's summary. Allowed: a number, 1 or more."
+    description: "Seconds that the model has to read a conversation. Allowed: a number, 1 or more."
   watch_repos:
     type: list
     default: []
