@@ -3,7 +3,9 @@
 import os
 import re
 import subprocess
+import time
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 NO_FOLDER = "no such folder on this machine"
@@ -19,6 +21,11 @@ _OPERATION_FILES = {
 _OPERATION_REFS = {"CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}
 _ESCAPED_BYTE = re.compile(rb"\\x([89a-f][0-9a-f])")
 _FIELDS_BEFORE_PATH = {"1": 8, "2": 9, "u": 10, "?": 1}  # in `git status --porcelain=v2`
+_COMMIT_ID = re.compile(r"[0-9a-f]{7,64}")
+_MOST_DROPPED = 500
+# Each of these overrides a setting that would run a program or change what is printed.
+_PLAIN_LOG = """log -z --no-show-signature --no-ext-diff --no-textconv --no-renames --no-notes --no-color
+    --no-merges --root --encoding=UTF-8 --format=%x00%H%x00%an%x00%at%x00%ct%x00%s""".split()
 
 
 class GitError(Exception):
@@ -42,6 +49,24 @@ class Repo:
     changes: tuple[UncommittedFile, ...] = ()
 
 
+@dataclass(frozen=True, kw_only=True)
+class Commit:
+    """Its author and subject are anyone's text: mask and quote them before they are shown."""
+
+    id: str
+    author: str
+    subject: str
+    authored_at: int
+    committed_at: int
+    files: tuple[str, ...]  # from the repository's root
+
+
+@dataclass(frozen=True)
+class NewCommits:
+    commits: tuple[Commit, ...] = ()  # the newest first
+    has_more: bool = False  # older ones were left unread
+
+
 def find_root(path: Path) -> Path | None:
     return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
 
@@ -50,6 +75,8 @@ def run(folder: Path, *arguments: str, timeout: float = _TIMEOUT) -> str:
     # A repository's own config can name a program as its file monitor.
     command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", str(folder), *arguments]
     env = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")}
+    # A partial clone would fetch a missing object, through a program that its config names.
+    env.update(GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="none")
     try:
         done = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, timeout=timeout, env=env, check=False
@@ -95,6 +122,70 @@ def position(root: Path) -> tuple[str, str] | None:
         return None
     head, _, ref = printed.partition("\n")
     return head, ref.strip().removeprefix("refs/heads/")
+
+
+def commits_between(
+    root: Path, old_head: str, new_head: str, *, since: float = 0, most: int = 50, timeout: float = 2
+) -> NewCommits:
+    """What `new_head` has and `old_head` lacked, without merges or a rebase's copies of old commits.
+
+    If `old_head` is gone, the commits made after `since` stand in. It is empty when git can't say in time.
+    """
+    if old_head == new_head or not _COMMIT_ID.fullmatch(new_head):
+        return NewCommits()
+    deadline = time.monotonic() + timeout
+
+    def log(*arguments: str) -> list[Commit]:
+        return _parse_log(run(root, *_PLAIN_LOG, *arguments, "--", timeout=deadline - time.monotonic()))
+
+    with_files = ("--name-only", f"--max-count={most + 1}")
+    try:
+        if _has_commit(root, old_head, timeout=timeout):
+            found = log(*with_files, f"{old_head}..{new_head}")
+            dropped = log(f"--max-count={_MOST_DROPPED}", f"{new_head}..{old_head}")
+            known = {_kept_by_rebase(commit) for commit in dropped}
+            new = [commit for commit in found[:most] if _kept_by_rebase(commit) not in known]
+        elif since:
+            found = log(*with_files, f"--max-age={int(since)}", new_head)
+            new = [commit for commit in found[:most] if commit.authored_at > since]
+        else:
+            return NewCommits()
+    except GitError:
+        return NewCommits()
+    return NewCommits(tuple(new), has_more=len(found) > most)
+
+
+def _has_commit(root: Path, commit_id: str, *, timeout: float) -> bool:
+    if not _COMMIT_ID.fullmatch(commit_id):
+        return False
+    return bool(run(root, "rev-list", "--ignore-missing", "--no-walk", commit_id, "--", timeout=timeout))
+
+
+def _kept_by_rebase(commit: Commit) -> str:
+    return f"{commit.authored_at}\0{commit.author}\0{commit.subject}"
+
+
+def _parse_log(printed: str) -> list[Commit]:
+    """An empty field opens each commit. Its five facts follow, and then its files."""
+    commits = []
+    fields = iter(printed.split("\0")[1:])
+    for commit_id in fields:
+        author = next(fields)
+        authored_at = int(next(fields) or 0)
+        committed_at = int(next(fields) or 0)
+        subject = next(fields)
+        files = tuple(name.removeprefix("\n") for name in takewhile(bool, fields))
+        commits.append(
+            Commit(
+                id=commit_id,
+                author=author,
+                subject=subject,
+                authored_at=authored_at,
+                committed_at=committed_at,
+                files=files,
+            )
+        )
+    return commits
 
 
 def _operation(root: Path) -> str:
