@@ -1,7 +1,7 @@
 """Matching sessions with the projects that they worked in."""
 
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,6 +34,25 @@ def can_be_project(folder: Path, hermes_home: Path) -> bool:
     return folder.resolve() not in (Path.home().resolve(), hermes_home.resolve(), Path(folder.anchor))
 
 
+@dataclass(frozen=True)
+class ProjectArea:
+    root: Path
+    whole_tree: bool  # not for a home folder, whose subfolders are other projects
+
+    @classmethod
+    def around(cls, folder: Path, hermes_home: Path) -> "ProjectArea":
+        root = project_root(folder)
+        return cls(root, can_be_project(root, hermes_home))
+
+    def holds(self, text: str) -> bool:
+        path = Path(text)
+        if not path.is_absolute() or "\0" in text:
+            return False
+        if self.whole_tree:
+            return path.is_relative_to(self.root) or path.resolve().is_relative_to(self.root)
+        return self.root in (path, path.resolve())
+
+
 def require_folder(project: Path | None) -> None:
     if project and not project.is_dir():
         raise UserError(f"{project} is not a folder. Check --repo.")
@@ -58,26 +77,19 @@ def newest_session_in(profile: Profile[Settings], history: "History", folder: Pa
     """The last active session that ran in this project, or whose tool calls reached into it."""
     from ..evidence.references import places
 
-    root = project_root(folder)
-    whole_tree = can_be_project(root, profile.home)
-
-    def is_inside(text: str) -> bool:
-        path = Path(text)
-        if not path.is_absolute() or "\0" in text:
-            return False
-        if whole_tree:
-            return path.is_relative_to(root) or path.resolve().is_relative_to(root)
-        return root in (path, path.resolve())
+    area = ProjectArea.around(folder, profile.home)
 
     def reached_inside(session: Session) -> bool:
-        return whole_tree and any(map(is_inside, set(places(history.last_calls(session, _RECENT_ROWS)))))
+        return area.whole_tree and any(
+            map(area.holds, set(places(history.last_calls(session, _RECENT_ROWS))))
+        )
 
     for stored in history.recent(limit=_RECENT_SESSIONS):
         session = with_folder(profile, stored)
-        if session.by_person and (is_inside(session.cwd) or reached_inside(session)):
+        if session.by_person and (area.holds(session.cwd) or reached_inside(session)):
             return session
-    for session in history.started_under(str(root)):
-        if session.by_person and is_inside(session.cwd) and history.last_message_at(session.id):
+    for session in history.started_under(str(area.root)):
+        if session.by_person and area.holds(session.cwd) and history.last_message_at(session.id):
             return session
     return None
 
