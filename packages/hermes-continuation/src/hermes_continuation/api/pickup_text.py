@@ -12,7 +12,7 @@ from hermes_common.profile.profile import Profile
 from ..packet.build import draft_packet
 from ..packet.drift import Drift
 from ..packet.inputs import StatedValues
-from ..packet.prompt import reminder
+from ..packet.reminder import reminder
 from ..settings import Settings
 from ..storage.packet_files import read_packet
 from ..storage.packet_index import IndexedPacket, PacketIndex

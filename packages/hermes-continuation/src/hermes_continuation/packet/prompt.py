@@ -1,4 +1,4 @@
-"""The text that the next session reads, and the reminder after a compaction."""
+"""The text that the next session reads."""
 
 from collections.abc import Mapping, Sequence
 
@@ -12,7 +12,6 @@ from .prompt_record import RecordLists
 from .prompt_words import WordList
 
 MAX_PROMPT_CHARS = 8000
-MAX_REMINDER_CHARS = 2000
 
 _OMISSIONS_CHARS = 220
 _OMITTED_NAMES_CHARS = 170  # the rest is for the words around them
@@ -23,7 +22,6 @@ _MORE_EARLIER_ANSWERS_CHARS = 2000  # beyond their share, since with no reading 
 _FIRST_IN_LINE = ("goal", "focus", "rules", "boundaries", "open items", "next task", "failing checks")
 _FIRST_WITH_NO_READING = (*_FIRST_IN_LINE, "files", "user messages")
 _NOT_BESIDE_A_READING = ("earlier answers", "references")
-_IN_A_REMINDER = ("rules", "boundaries", "failing checks", "unverified checks", "passed checks")
 
 
 def resume_prompt(packet: Packet) -> str:
@@ -44,17 +42,6 @@ def resume_prompt(packet: Packet) -> str:
         lists["earlier answers"].grow(min(left, _MORE_EARLIER_ANSWERS_CHARS))
     body = "".join(part.render() for part in lists.values()).replace(CLOSING, CLOSING.lower())
     return f"{opening}{body}{_omissions(lists)}\n{CLOSING}"
-
-
-def reminder(packet: Packet) -> str:
-    """Empty if there is nothing to restate."""
-    lists = _lists(packet, packet.brief or Brief(), understood=True)
-    chosen = [lists[name] for name in _IN_A_REMINDER]
-    opening = "[STILL IN FORCE] From earlier in this conversation. The user's new message comes first.\n"
-    in_line = [lists["failing checks"], *chosen]  # or many rules would leave them no room
-    fill(in_line, MAX_REMINDER_CHARS - len(opening), growing=chosen)
-    body = "".join(part.render() for part in chosen)
-    return (opening + body).rstrip() if body else ""
 
 
 def is_understood(packet: Packet) -> bool:
@@ -116,9 +103,28 @@ def _opening(packet: Packet, brief: Brief) -> str:
     ]
     if brief.language:
         sentences.append(f"The user writes in {one_line(brief.language)}.")
+    if parts := _read_by_a_model(packet):
+        sentences.append(f"A model's reading gave the {parts}.")
     if packet.summary.status == "failed":
         sentences.append("It has no summary by the model of the latest messages, because that call failed.")
     return f"{OPENING} {packet.packet_id}] Written {written} UTC{_origin(packet)}.\n{' '.join(sentences)}\n"
+
+
+def _read_by_a_model(packet: Packet) -> str:
+    """Names the parts that are its paraphrase, such as "goal, open items and facts"."""
+    parts = {
+        "goal": packet.findings("goal")[-1:],
+        "open items": packet.findings("open"),
+        "next task": packet.findings("next_step")[-1:],
+        "plan": packet.findings("plan")[-1:],
+        "decisions": packet.findings("decision"),
+        "facts": packet.findings("fact"),
+        "dead ends": packet.findings("dead_end"),
+    }
+    names = [name for name, found in parts.items() if {finding.by for finding in found} == {"model"}]
+    if len(names) > 1:
+        return f"{', '.join(names[:-1])} and {names[-1]}"
+    return names[0] if names else ""
 
 
 def _origin(packet: Packet) -> str:

@@ -29,4 +29,12 @@ MIGRATIONS = (
         """CREATE TABLE listings (
             person TEXT NOT NULL, chat TEXT NOT NULL, listing TEXT NOT NULL, PRIMARY KEY (person, chat))""",
     ),
+    (
+        """CREATE TABLE deliveries (
+            session_id TEXT NOT NULL, kind TEXT NOT NULL, subject TEXT NOT NULL, person TEXT NOT NULL,
+            chat TEXT NOT NULL, at REAL NOT NULL, packet_id TEXT NOT NULL, asked_for INTEGER NOT NULL,
+            progress TEXT NOT NULL, marker TEXT NOT NULL, position INTEGER NOT NULL,
+            compaction TEXT NOT NULL, repeats INTEGER NOT NULL, PRIMARY KEY (session_id, kind, subject))""",
+        "CREATE TABLE switches (chat TEXT PRIMARY KEY, enabled INTEGER NOT NULL)",
+    ),
 )

@@ -7,9 +7,10 @@ from hermes_common.conversation.caller import Caller
 from hermes_common.conversation.messages import Session
 from hermes_common.conversation.turn import Turn
 from hermes_common.profile.profile import Profile
+from hermes_common.profile.switches import is_on
 
 from ..settings import Settings
-from ..storage import switches
+from ..storage.refusals import refusals
 from ..storage.schedules import advance
 from ..storage.titles import TitleStore
 from ..titles.blank import is_blank
@@ -55,7 +56,7 @@ def _title_to_keep_up(profile: Profile[Settings], turn: Turn) -> SessionTitle | 
     title = titles.read(turn.session_id)
     if title is None or not title.session.by_person:
         return None
-    if not switches.is_on(profile.store, Caller.of(title.session).chat):
+    if not is_on(profile.store, Caller.of(title.session).chat):
         return None
     if title.origin is Origin.NONE and title.session.parent_id:
         title = _inherit_title(profile, title)
@@ -110,4 +111,4 @@ def _title_now(
 
 
 def _has_refused(profile: Profile[Settings], model_name: str) -> bool:
-    return any(refusal.model == model_name for refusal in switches.refusals(profile.store))
+    return any(refusal.model == model_name for refusal in refusals(profile.store))

@@ -8,7 +8,7 @@ from hermes_common.conversation.messages import Session
 from hermes_common.profile.profile import Profile
 
 from ..settings import Settings
-from ..storage import switches
+from ..storage.refusals import KeyRefusal, note_refusal
 from ..storage.schedules import advance
 from ..storage.titles import TitleStore
 from ..titles import judge
@@ -43,7 +43,7 @@ def take_look(profile: Profile[Settings], look: Look, model: Completer, may_ask:
         raise
     except ModelError as error:
         if error.auth:
-            switches.note_refusal(profile.store, switches.KeyRefusal(look.model_name, str(error)))
+            note_refusal(profile.store, KeyRefusal(look.model_name, str(error)))
         raise
     else:
         advance(profile.store, session_id, LookSchedule.looked)

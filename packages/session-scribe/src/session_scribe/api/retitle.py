@@ -12,7 +12,7 @@ from hermes_common.profile.profile import Profile
 
 from ..settings import Settings
 from ..storage.proposals import Proposal, Proposals
-from ..storage.switches import forget_refusals
+from ..storage.refusals import forget_refusals
 from ..storage.titles import TitleStore
 from ..titles.exchanges import Exchange
 from ..titles.ownership import Origin, SessionTitle, Suggestion
