@@ -83,7 +83,6 @@ class GlancePhrases:
 class LabelPhrases:
     failing_gates: str
     folder: str
-    goal: str
     next: str
     not_run_gates: str
     verified_gates: str

@@ -10,6 +10,7 @@ from hermes_common.profile.profile import Profile
 from ..advice import levels
 from ..advice.due import Due, SessionSize, how_due, measure
 from ..advice.levels import Level, Signal
+from ..brief.finding import Finding
 from ..evidence.record import SessionRecord
 from ..packet.cleaner import Cleaner
 from ..packet.inputs import StatedValues
@@ -29,6 +30,7 @@ class Assessment:
     signals: tuple[Signal, ...]
     due: Due
     goal: str
+    goal_finding: Finding | None  # where the goal is from a preview
     next_task: str
     repo: RepoState
     verification: Verification
@@ -81,9 +83,11 @@ def assess(
             stated, found, read, packet_id="", now=datetime.now(UTC), zone=profile.zone
         ).packet
         goal = preview.current_goal
+        goal_finding = next(reversed(preview.findings("goal")), None)
         next_task = preview.task_state.next_recommended_task
     else:
         goal = clean(stated.goal)
+        goal_finding = None
         next_task = clean(stated.next_task)
     due = how_due(measure(found.record) if found.record else SessionSize(), profile.settings.advisory)
     of_request = levels.present(
@@ -103,6 +107,7 @@ def assess(
         signals=signals,
         due=due,
         goal=goal,
+        goal_finding=goal_finding,
         next_task=next_task,
         repo=repo_state(found, clean),
         verification=gates,

@@ -10,7 +10,7 @@ from hermes_common.languages.detect import language_of
 
 from . import guesses
 from .finding import Finding, FindingKind, Quote, Reading, flat
-from .merge import in_doubt, merged
+from .merge import ended_once, in_doubt, merged
 from .reader import Material
 from .thread import Clean
 
@@ -52,7 +52,7 @@ def compose(reading: Reading, material: Material, stated: Sequence[Finding], cle
     words = tuple(quote for quote in thread if quote.speaker == "user")
     sample = " ".join(quote.text[:_LANGUAGE_CHARS] for quote in words[-_LANGUAGE_SAMPLE:])
     return Composed(
-        findings=merged(shown, material.todos),
+        findings=ended_once(merged(shown, material.todos)),
         lasting=tuple(finding for finding in lasting if finding.kind != "next_step"),
         words=words,
         unread=requests,

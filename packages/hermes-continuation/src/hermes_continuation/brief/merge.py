@@ -41,6 +41,19 @@ def in_doubt(finding: Finding) -> Finding:
     return replace(finding, status="possible") if finding.in_force and finding.by == "model" else finding
 
 
+def ended_once(findings: Sequence[Finding]) -> tuple[Finding, ...]:
+    """Where the user dropped a guess and the model ended the same rule, the wider quotation stays."""
+    ended = [rule for rule in findings if rule.kind == "rule" and rule.status == "ended"]
+    narrower = {
+        min(rule, guess, key=lambda quoted: len(quoted.text))
+        for guess in ended
+        if guess.by == "pattern"
+        for rule in ended
+        if rule.by == "model" and is_requoted(rule, guess)
+    }
+    return tuple(finding for finding in findings if finding not in narrower)
+
+
 def is_requoted(one: Finding, other: Finding) -> bool:
     """They quote the same place of the same message, one perhaps more widely."""
     if not one.message_ids or one.message_ids != other.message_ids or one.session_id != other.session_id:

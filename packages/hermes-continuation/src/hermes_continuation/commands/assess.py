@@ -16,7 +16,7 @@ from .options import EvidenceOptions, phrases_for
 if TYPE_CHECKING:
     from ..api.assess import Assessment
     from ..compat.reports import Explanation
-    from ..phrases import LabelPhrases, Phrases
+    from ..phrases import Phrases
 
 _GATES_SHOWN = 5  # of each kind
 _FACT_CHARS = 300
@@ -47,7 +47,7 @@ def prepare(call: Invocation[Settings], options: EvidenceOptions) -> Result:
     phrases = phrases_for(call, options.locale)
     explanation = explain(assessment.level, assessment.signals, phrases, call.place.prefix)
     data = {"success": True, "preview": preview_json(assessment, explanation)}
-    return _result(call, data, assessment, explanation, phrases, list(_facts(assessment, phrases.label)))
+    return _result(call, data, assessment, explanation, phrases, list(_facts(assessment, phrases)))
 
 
 def doctor(call: Invocation[Settings], options: DoctorOptions) -> Result:
@@ -130,12 +130,18 @@ def _assess(
     return assess(call.profile, call.caller, scope, stated, explicit=explicit, from_evidence=from_evidence)
 
 
-def _facts(assessment: "Assessment", label: "LabelPhrases") -> Iterator[str]:
+def _facts(assessment: "Assessment", phrases: "Phrases") -> Iterator[str]:
+    from .glance import goal_phrase
+
+    label = phrases.label
+
     def facts(phrase: str, *values: str) -> list[str]:
         return [phrase.format(value=clip(one_line(value), _FACT_CHARS)) for value in values if value]
 
     if not assessment.is_blocked:
-        yield from facts(label.goal, assessment.goal)
+        if assessment.goal:
+            goal = clip(one_line(assessment.goal), _FACT_CHARS)
+            yield goal_phrase(assessment.goal_finding, phrases.glance).format(text=goal)
         yield from facts(label.next, assessment.next_task)
         yield from facts(label.folder, str(assessment.folder))
     gates = assessment.verification

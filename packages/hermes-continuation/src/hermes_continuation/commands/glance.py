@@ -43,15 +43,16 @@ def rule_words(rule: Finding, say: GlancePhrases, limit: int) -> str:
     return say.boundary.format(text=words) if rule.is_boundary else words
 
 
+def goal_phrase(goal: Finding | None, say: GlancePhrases) -> str:
+    """A pattern's guess is not called a goal."""
+    if goal and goal.by == "pattern":
+        return say.latest_work if goal.weight else say.latest_request
+    return say.goal_in_doubt if goal and not goal.in_force else say.goal
+
+
 def _goal(packet: Packet, say: GlancePhrases) -> str:
     goal = next(reversed(packet.findings("goal")), None)
-    if goal and goal.by == "pattern":
-        phrase = say.latest_work if goal.weight else say.latest_request
-    elif goal and not goal.in_force:
-        phrase = say.goal_in_doubt
-    else:
-        phrase = say.goal
-    return phrase.format(text=opening(packet.current_goal, _GOAL_CHARS))
+    return goal_phrase(goal, say).format(text=opening(packet.current_goal, _GOAL_CHARS))
 
 
 def _open_items(packet: Packet, say: GlancePhrases) -> Iterator[str]:

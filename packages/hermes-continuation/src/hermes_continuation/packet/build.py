@@ -76,7 +76,7 @@ def draft_packet(
         brief=Brief(
             findings=tuple(finding for finding in brief.findings if finding.kind != "rule"),
             dropped=dropped,
-            language=brief.language,
+            language=brief.language or found.inherited.language,
             focus=clean(stated.focus, _FOCUS_CHARS),
             unread=len(brief.unread),
             agent_said=unique([*found.inherited.agent_said, *agents_words(stated, clean)]),
@@ -114,6 +114,7 @@ def carried_by(draft: Draft) -> Carried:
     return Carried(
         findings=draft.brief.lasting,
         words=tuple(select_words(draft.brief.unread, _CARRIED_WORDS_CHARS)),
+        language=packet.brief.language if packet.brief else "",
         known_blockers=task.known_blockers,
         completed_work=task.completed_work,
         do_not_touch=tuple(text for text in task.do_not_touch if text in agent_said),

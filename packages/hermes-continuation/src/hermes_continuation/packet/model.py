@@ -202,6 +202,7 @@ class Carried:
 
     findings: tuple[Finding, ...] = ()
     words: tuple[Quote, ...] = ()  # the requests that no model has read yet
+    language: str = ""
     known_blockers: tuple[str, ...] = ()
     completed_work: tuple[str, ...] = ()
     do_not_touch: tuple[str, ...] = ()  # only those that are the agent's word; a person's are rules

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ..brief.finding import Finding, Quote
 from ..brief.selection import select_words, without
+from ..brief.thread import is_bare
 from .brief_lines import quote_line
 from .budget import BudgetedList, bullet
 from .model import Packet
@@ -13,6 +14,7 @@ _HEADING = 'The user\'s own words, in order (a later one overrides; "tomorrow" c
 _GOALS_PLACE = "[here came the request that is quoted at the top]"
 _WHOLE = 100_000
 _LEAST_STEP = 40
+_LAST_REQUESTS = 3
 
 
 class WordList(BudgetedList):
@@ -27,7 +29,12 @@ class WordList(BudgetedList):
         self._only_weighty = only_weighty
         self._words: list[Quote] = []
         self.goal: Quote | None = None
-        for quote in _with_earlier(doubted, packet.user_words):
+        words = _with_earlier(doubted, packet.user_words)
+        # A model that found no rule may be too weak to, and a rule in doubt needs what was said after it.
+        rules_are_known = any(rule.by == "model" for rule in settled) and not doubted
+        if only_weighty and rules_are_known and goal is None:
+            words = _from_the_last_requests(words)
+        for quote in words:
             if quote is goal:
                 self.goal = _less(quote, settled, packet.last_answer or "")
                 self._words.append(self.goal)
@@ -70,6 +77,12 @@ class WordList(BudgetedList):
 
 def _place(quote: Quote) -> tuple[str, int]:
     return (quote.session_id, quote.message_id)
+
+
+def _from_the_last_requests(words: Sequence[Quote]) -> list[Quote]:
+    """A bare "yes" or "thanks" doesn't count as one."""
+    places = [place for place, quote in enumerate(words) if not is_bare(quote.text)]
+    return list(words[min(places[-_LAST_REQUESTS:], default=0) :])
 
 
 def _with_earlier(rules: Sequence[Finding], words: Sequence[Quote]) -> list[Quote]:

@@ -19,8 +19,9 @@ _RERUN = "Run this check again: "
 _UNANSWERED = "Finish the latest request, which has no answer yet."
 _WAIT = "Wait for the user."
 _NOTHING = "Nothing is recorded as open. Follow the user's next message."
+_MAY_BE_SETTLED = "What was open may be settled. Follow the user's next message."
 RECORDS_ADVICE = (_FIX, _RERUN, _UNANSWERED)
-FILLERS = (_WAIT, _NOTHING)
+FILLERS = (_WAIT, _NOTHING, _MAY_BE_SETTLED)
 
 _FILES_NAMED = 5
 
@@ -77,7 +78,7 @@ def _next_tasks(found: GatheredEvidence, brief: Composed) -> Iterator[str]:
     if spoken and spoken[-1].kind != "answer" and not is_small_talk(spoken[-1].text):
         yield _UNANSWERED
     yield from (_RERUN + run.command.typed for run in latest_first if run.status == "stale")
-    yield _NOTHING
+    yield _MAY_BE_SETTLED if brief.current("open") or brief.current("todo") else _NOTHING
 
 
 def _is_current(todo: Finding, brief: Composed) -> bool:
