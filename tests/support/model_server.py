@@ -14,7 +14,7 @@ def text_of(message):
 class ModelServer:
     """Agent turns follow `scripts`; side calls, which carry no tools, are answered by `side`.
 
-    `scripts` maps the start of a user message to its steps: a `(tool, arguments)` pair or a reply.
+    `scripts` maps the start of a user message to its steps: a `(tool, arguments)` pair, a reply or an HTTP status.
     `side` takes the prompt and returns text, or an HTTP status.
     """
 
@@ -56,6 +56,8 @@ class ModelServer:
         said = last_user_text(request)
         steps = next((s for start, s in list(self.scripts.items()) if said.startswith(start)), [])
         step = steps[taken] if taken < len(steps) else "Done."
+        if isinstance(step, int):
+            return step
         if isinstance(step, str):
             return {"content": step}
         if step[0] not in [offered["function"]["name"] for offered in request["tools"]]:
