@@ -73,11 +73,12 @@ class Gateway:
     def new_user(self):
         return next(self._users)
 
-    def say(self, user, text, group=None):
+    def say(self, user, text, group=None, late=0):
         """Send a message, wait until Hermes has dealt with it, and return what it sent to that chat."""
         name, chat = f"in-{next(self._numbers):06}", group or f"dm-{user}"
         before = len(self.sent_to(chat))
         message = {"user": user, "chat": chat, "kind": "group" if group else "dm", "text": text}
+        message["late"] = late  # seconds since it was sent
         (self.spool / name).write_text(json.dumps(message), encoding="utf-8")
         (self.spool / name).replace(self.spool / f"{name}.json")
         wait_for(lambda: {"done": name} in self._output(), f"a reply to {text[:40]!r}")

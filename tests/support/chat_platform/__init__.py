@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from gateway.config import Platform
@@ -60,6 +61,7 @@ class Adapter(BasePlatformAdapter):
                 event = MessageEvent(
                     text=message["text"], message_type=MessageType.TEXT, source=source, message_id=path.stem
                 )
+                event.timestamp = datetime.now(UTC) - timedelta(seconds=message["late"])
                 await self.handle_message(event)
             await asyncio.sleep(0.02)
 

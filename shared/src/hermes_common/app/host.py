@@ -12,6 +12,7 @@ from ..conversation.turn import Turn
 from ..hermes import probes, runtime, turns
 from ..hermes.context import ChatMessage, PluginContext
 from ..hermes.identity import Identity
+from ..hermes.late_messages import LateMessages
 from ..hermes.model import HostModel
 from ..profile import health
 from ..profile.profile import COMMAND_PATIENCE, HOOK_PATIENCE, PluginInfo, Profile
@@ -31,6 +32,7 @@ class Host(Generic[S]):
         self.model = HostModel(ctx, self.task)
         self.background = Background()
         self.identity = Identity(ctx)
+        self._late_messages = LateMessages()
         self._on_command: Callable[[str], str | None] = lambda _: None
         ctx.register_hook("pre_gateway_dispatch", self._message_arrived)
         ctx.register_hook("on_session_finalize", self._session_closed)
@@ -66,12 +68,15 @@ class Host(Generic[S]):
             **_: object,
         ) -> JsonObject | None:
             def begin(profile: Profile[S]) -> str | None:
+                is_recovery = turns.is_recovery(str(platform or "cli"), user_message, conversation_history)
                 turn = Turn(
                     id=str(turn_id or ""),
                     session_id=str(session_id or ""),
                     platform=str(platform or "cli"),
                     sender_id=str(sender_id or ""),
-                    starter=turns.starter_of(str(platform or "cli"), user_message),
+                    starter="notice"
+                    if is_recovery
+                    else turns.starter_of(str(platform or "cli"), user_message),
                     first=bool(is_first_turn),
                     has_image=turns.has_image(user_message, conversation_history),
                     may_be_compacted=turns.may_be_compacted(
@@ -79,6 +84,10 @@ class Host(Generic[S]):
                     ),
                     model=str(model or ""),
                     started_at=time.time(),
+                    sent_at=self._late_messages.take(
+                        str(platform or "cli"), str(sender_id or ""), user_message
+                    ),
+                    is_recovery=is_recovery,
                     folder=str(runtime.working_folder(self.ctx)) if needs_folder else "",
                 )
                 self._note_start(profile, turn)
@@ -171,6 +180,8 @@ class Host(Generic[S]):
     ) -> JsonObject | None:
         if event is None:
             return None
+        with suppress(Exception):
+            self._late_messages.arrived(event)
         with suppress(Exception):
             self.identity.message_arrived(event.source, session_store)
             if event.text.startswith("/") and (rewritten := self._on_command(event.text)):

@@ -23,6 +23,8 @@ class Turn:
     may_be_compacted: bool = True
     model: str = ""
     started_at: float = 0.0
+    sent_at: float = 0.0  # of a message that the platform delivered late; otherwise 0
+    is_recovery: bool = False  # a notice with which Hermes takes a session up again after a restart
     folder: str = ""  # where Hermes works; only the CLI stores that with the session
 
     @property

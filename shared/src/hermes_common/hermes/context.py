@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Awaitable, Callable, Sequence
+from datetime import datetime
 from typing import Literal, Protocol, overload
 
 from ..base.records import JsonObject
@@ -20,6 +21,7 @@ class ChatSource(Protocol):
 class ChatMessage(Protocol):
     text: str
     source: ChatSource
+    timestamp: datetime  # when it was sent, where the platform says
 
 
 # Hermes calls a hook with keywords, and adds more in each version.

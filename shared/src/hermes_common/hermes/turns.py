@@ -1,6 +1,7 @@
 """Who started a turn, and which turns are under way."""
 
 import os
+import re
 import threading
 import time
 from collections.abc import Sequence
@@ -19,6 +20,11 @@ _MOST_OPEN = 500
 _MESSAGE_CHARS = 20_000  # Hermes' frames are at a message's two ends
 _OPENING = 60  # a summary stands just after the few opening messages that compaction keeps
 _LONGEST_SECONDS = 30 * 60  # a turn that fails never reports its end
+# Hermes may keep its note out of the hook's message, which leaves nothing, or only a group member's name.
+_NO_TEXT = re.compile(r"(?:\[[^\]\n]{1,80}\] )?")
+_RECOVERY_NOTE = re.compile(
+    r"(?:\[[^\]\n]{1,80}\] )?\[System note: (?:The|Your) previous turn was interrupted"
+)
 
 
 def starter_of(platform: str, message: object) -> Starter:
@@ -33,6 +39,17 @@ def starter_of(platform: str, message: object) -> Starter:
     if review or scripted or platform in MACHINE_SOURCES or os.environ.get("HERMES_KANBAN_TASK"):
         return "aside"
     return "notice" if is_by_machine(clip_middle(text, _MESSAGE_CHARS)) else "person"
+
+
+def is_recovery(platform: str, message: object, history: Sequence[JsonObject] | None) -> bool:
+    """Whether Hermes began this turn by itself, to take a session up again after a restart."""
+    if not isinstance(message, str) or platform in MACHINE_SOURCES:
+        return False
+    if _RECOVERY_NOTE.match(message):
+        return starter_of(platform, message) == "notice"
+    if _NO_TEXT.fullmatch(message) and history and not has_image(message, history):
+        return _RECOVERY_NOTE.match(content_text(history[-1].get("content"))) is not None
+    return False
 
 
 def has_image(message: object, history: Sequence[JsonObject] | None) -> bool:
