@@ -30,6 +30,7 @@ class AwayPhrases:
 class CreatePhrases:
     automatic: str
     by_hand: str
+    earlier: str
     in_project: str
     manual: str
     no_summary: str
@@ -116,6 +117,14 @@ class NoticePhrases:
     next: str
     restart: str
     size: str
+
+
+@dataclass(frozen=True)
+class ResumePhrases:
+    choose: str
+    handed_over: str
+    no_match: str
+    several: str
 
 
 @dataclass(frozen=True)
@@ -206,6 +215,7 @@ class Phrases:
     listing: ListingPhrases
     mute: MutePhrases
     notice: NoticePhrases
+    resume: ResumePhrases
     review: ReviewPhrases
     rules: RulesPhrases
     schedule: SchedulePhrases

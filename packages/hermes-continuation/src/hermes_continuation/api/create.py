@@ -20,7 +20,7 @@ from ..storage.packet_files import markdown_path, prepare_folder, write_packet
 from ..storage.packet_index import PacketIndex
 from ..storage.project_files import fingerprints
 from .gather import gather
-from .origin import Origin
+from .origin import Origin, origin_for_empty_session
 from .projects import packet_folder, project_root
 from .reading import understand
 from .scope import HandoffScope
@@ -50,13 +50,12 @@ def create_packet(
         raise UserError(
             "The typed values hold a private key, so nothing was written. Take it out and try again."
         )
-    gathering = gather(profile, caller, scope)
+    stand_in = None if stated.goal else origin_for_empty_session(profile, caller, scope)
+    gathering = gather(profile, caller, scope, stand_in)
     found = gathering.evidence
     read = understand(profile, found, model, stated.focus)
     now = datetime.now(UTC)
-    draft = draft_packet(
-        stated, found, read, packet_id=os.urandom(_ID_BYTES).hex(), now=now, zone=profile.zone
-    )
+    draft = draft_packet(stated, found, read, packet_id=new_packet_id(), now=now, zone=profile.zone)
     if not draft.packet.current_goal:
         raise UserError(_why_no_goal(scope, found))
     packet = with_prompt(draft.packet)
@@ -74,6 +73,10 @@ def create_packet(
     except (UserError, OSError) as error:
         return replace(created, index_problem=describe(error))
     return created
+
+
+def new_packet_id() -> str:
+    return os.urandom(_ID_BYTES).hex()
 
 
 def _why_no_goal(scope: HandoffScope, found: GatheredEvidence) -> str:

@@ -16,6 +16,7 @@ from hermes_common.profile.profile import Profile
 
 from ..settings import Settings
 from ..storage.packet_index import IndexedPacket, PacketIndex
+from ..storage.resumed import is_resumed
 from ..tool_prefix import TOOL_PREFIX
 from .projects import ProjectArea, project_root, with_folder
 
@@ -35,6 +36,7 @@ class EarlierWork:
     at: float  # when it was last worked on
     session: Session | None = None
     packet: IndexedPacket | None = None
+    file: Path | None = None  # another agent's session
 
 
 def pointer_for(profile: Profile[Settings], turn: Turn, session: Session | None) -> str:
@@ -115,7 +117,8 @@ def _packet_here(
         if row.created_at <= newer_than:
             break
         is_here = row.chat == caller.chat and (bool(row.chat) or row.project == project)
-        if is_here and row.session_id not in present and (work := _work_in_packet(history, caller, row)):
+        is_earlier = row.session_id not in present and not is_resumed(row)
+        if is_here and is_earlier and (work := _work_in_packet(history, caller, row)):
             return work
     return None
 

@@ -29,9 +29,11 @@ class Gathering:
     start: Path | None  # the project that keeps the packet, since a worktree may soon be removed
 
 
-def gather(profile: Profile[Settings], caller: Caller, scope: HandoffScope) -> Gathering:
+def gather(
+    profile: Profile[Settings], caller: Caller, scope: HandoffScope, origin: Origin | None = None
+) -> Gathering:
     require_folder(scope.project)
-    origin = find_origin(profile, caller, scope)
+    origin = origin or find_origin(profile, caller, scope)
     conversation = origin.conversation
     found = evidence_from(profile, caller, origin)
     start = scope.project or _start(profile, caller, scope, found.record)
@@ -57,7 +59,10 @@ def evidence_from(profile: Profile[Settings], caller: Caller, origin: Origin) ->
     found = GatheredEvidence(record=record, from_file=origin.from_file, agent=agent.name if agent else "")
     session_ids = (*conversation.lineage, conversation.session.id)
     try:
-        row = PacketIndex(profile.store).inherited(session_ids, record.packets_named, caller)
+        index = PacketIndex(profile.store)
+        named = filter(None, map(index.by_id, record.packets_named))
+        read = [row.id for row in named if row.belongs_to(caller) and row.session_id not in session_ids]
+        row = index.inherited(session_ids, read[-1:], caller)  # the agent may have tried a wrong one first
     except UserError:  # a damaged database of ours costs the chain, not the handoff
         return found
     if row is None:

@@ -12,6 +12,8 @@ from hermes_common.sources.hermes import lookup
 from hermes_common.sources.hermes.history import History
 
 from ..settings import Settings
+from ..storage.packet_index import PacketIndex
+from .earlier import sessions_here, work_in
 from .projects import can_be_project, newest_session_in, project_root, with_folder
 from .scope import HandoffScope
 
@@ -24,6 +26,7 @@ class Origin:
     conversation: Conversation | None = None
     agent_session: "AgentSession | None" = None  # where we chose among another agent's sessions
     from_file: bool = False
+    is_earlier: bool = False  # it stands in for the caller's own session, which is empty
 
 
 def find_origin(profile: Profile[Settings], caller: Caller, scope: HandoffScope) -> Origin:
@@ -36,6 +39,32 @@ def find_origin(profile: Profile[Settings], caller: Caller, scope: HandoffScope)
     with profile.history() as history:
         session = _hermes_session(profile, history, caller, scope)
         return Origin(history.conversation(with_folder(profile, session)) if session else None)
+
+
+def origin_for_empty_session(
+    profile: Profile[Settings], caller: Caller, scope: HandoffScope
+) -> Origin | None:
+    """What to hand off when the caller's session has no request. None where the usual origin will do."""
+    is_named = scope.session_id or scope.transcript or scope.no_session
+    if is_named or not (scope.in_chat and caller.session_id):
+        return None
+    with profile.history() as history:
+        session = history.session(caller.session_id)
+        if session and (not session.by_person or session.tool_call_count or work_in(history, session)):
+            return None
+        if _holds_a_packet(profile, caller):
+            return None if session else Origin(Conversation(Session(caller.session_id), ()))
+        work = next(sessions_here(profile, history, caller, scope.project or scope.cwd), None)
+        if work is None or work.session is None:
+            return None
+        return Origin(history.conversation(work.session), is_earlier=True)
+
+
+def _holds_a_packet(profile: Profile[Settings], caller: Caller) -> bool:
+    try:
+        return PacketIndex(profile.store).inherited([caller.session_id], [], caller) is not None
+    except UserError:  # a damaged database of ours costs the chain, not the handoff
+        return False
 
 
 def _from_file(profile: Profile[Settings], scope: HandoffScope) -> Origin:

@@ -13,10 +13,12 @@ from hermes_common.profile.profile import Profile
 
 from ..packet.drift import Drift
 from ..packet.markdown import KEYS_NOT_SHOWN, to_markdown
+from ..packet.model import Packet
 from ..settings import Settings
 from ..storage.packet_files import FOLDER, json_path, packets_in, read_packet, time_in_name
 from ..storage.packet_index import DeliveryState, PacketIndex, Standing
 from ..storage.project_files import read_drift
+from ..storage.resumed import is_resumed
 from .chain import for_delivery
 from .projects import project_root, require_folder
 
@@ -27,12 +29,18 @@ class PacketSearch:
     project: Path | None = None
     prefix: str  # how the caller reaches our commands, for an error's next step
 
+    @property
+    def folder(self) -> Path:
+        return self.project or self.cwd.resolve()
+
 
 @dataclass(frozen=True)
 class ResumedPacket:
     path: Path
+    packet: Packet
     prompt: str
     drift: Drift
+    left_at: float = 0  # when its conversation was last active, if that was read just now
 
 
 @dataclass(frozen=True)
@@ -60,25 +68,16 @@ class PacketList:
     problems: tuple[str, ...]  # one for each file that can't be read
 
 
-def resume_packet(
-    profile: Profile[Settings],
-    caller: Caller,
-    search: PacketSearch,
-    name: str = "",
-    *,
-    as_stored: bool = True,
-) -> ResumedPacket:
-    """`name` is a path or an id. With none, it is the newest."""
-    path = _find(profile, caller, search, name)
+def open_packet(path: Path, *, as_stored: bool = False) -> ResumedPacket:
     packet = read_packet(path).packet
     prompt = (packet if as_stored else for_delivery(packet)).resume_prompt
-    return ResumedPacket(path, scrub(prompt), read_drift(packet))
+    return ResumedPacket(path, packet, scrub(prompt), read_drift(packet))
 
 
 def show_packet(
     profile: Profile[Settings], caller: Caller, search: PacketSearch, name: str = ""
 ) -> ShownPacket:
-    path = _find(profile, caller, search, name)
+    path = find_packet(profile, caller, search, name)
     stored = read_packet(path)
     if stored.damaged - KEYS_NOT_SHOWN:
         raise UserError(f"{path} has a damaged section. `{search.prefix} resume` still prints its prompt.")
@@ -119,7 +118,19 @@ def waiting_place(profile: Profile[Settings], packet_id: str) -> str:
     return row.project if row else ""
 
 
-def _find(profile: Profile[Settings], caller: Caller, search: PacketSearch, name: str) -> Path:
+def packets_here(profile: Profile[Settings], caller: Caller, search: PacketSearch) -> list[Path]:
+    """Those of this chat, or of the terminal in this project, the newest first."""
+    project = str(project_root(search.folder))
+    elsewhere = {
+        Path(row.path)
+        for row in PacketIndex(profile.store).visible(caller)
+        if row.chat != caller.chat or (not row.chat and row.project != project)
+    }
+    return [path for path in _newest_first(profile, caller, search) if path not in elsewhere]
+
+
+def find_packet(profile: Profile[Settings], caller: Caller, search: PacketSearch, name: str) -> Path:
+    """`name` is a path or an id. With none, it is the newest."""
     if not name:
         paths = _newest_first(profile, caller, search)
         if not paths:
@@ -149,11 +160,12 @@ def _path_named(index: PacketIndex, name: str, cwd: Path) -> Path:
 
 def _newest_first(profile: Profile[Settings], caller: Caller, search: PacketSearch) -> list[Path]:
     """In a chat, the caller's own. In a terminal, this project's, or all if it has none."""
-    rows = [row for row in PacketIndex(profile.store).visible(caller) if Path(row.path).is_file()]
+    visible = PacketIndex(profile.store).visible(caller)
+    rows = [row for row in visible if not is_resumed(row) and Path(row.path).is_file()]
     times = {Path(row.path): row.created_at for row in rows}
     if caller.is_owner:
         require_folder(search.project)
-        folder = search.project or search.cwd.resolve()
+        folder = search.folder
         root = project_root(folder)
         here = {Path(row.path) for row in rows if row.project == str(root) and not row.chat}
         here.update(packets_in(folder), packets_in(root))

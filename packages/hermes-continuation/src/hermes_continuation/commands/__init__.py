@@ -10,7 +10,8 @@ from ..tool_prefix import TOOL_PREFIX
 from .assess import DOCTOR, PREPARE, WATCH
 from .create import CREATE
 from .mute import MUTE, UNMUTE
-from .packets import LIST, RESUME, SHOW
+from .packets import LIST, SHOW
+from .resume import RESUME
 from .review import REVIEW
 from .rules import RULES
 from .schedule import SCHEDULE, before_uninstall
@@ -50,7 +51,11 @@ PLUGIN = Plugin(
     ),
     tools=(
         _tool(CREATE, "Save this session's work for a new session. Needs no arguments."),
-        _tool(RESUME, "Read a handoff; the newest by default."),
+        _tool(
+            RESUME,
+            "Get earlier work: its goal, rules, open items and changes. The newest here by default. "
+            "about: a few of its words, or an id. agent: claude, codex or pi, if the user names one.",
+        ),
         _tool(PREPARE, "Preview a handoff."),
         _tool(DOCTOR, "Is a handoff due?"),
         _tool(WATCH, "Check handoff thresholds."),

@@ -82,9 +82,15 @@ def create(call: Invocation[Settings], options: CreateOptions) -> Result:
     is_named = options.session or options.from_ or options.repo
     flags = source_flags(packet.session_id, options.from_) if is_named else ""
     brief = glance(packet, phrases.glance, rules_command=f"{place.prefix} rules{flags}")
+    conversation = created.origin.conversation
+    if conversation and created.origin.is_earlier:
+        taken = say.earlier.format(session=packet.session_id, about=about(conversation))
+        if call.wants_json:
+            origin_warnings.append(taken)
+        else:
+            brief.insert(0, taken)
     next_step = _next_step(call, created, say)
     if not (place.in_chat or call.wants_json):
-        conversation = created.origin.conversation
         if conversation and not (options.session or options.from_):
             place.progress(say.source.format(session=packet.session_id, about=about(conversation)))
         for line in (*brief, next_step):

@@ -1,4 +1,4 @@
-"""`resume`, `show` and `list`."""
+"""`show` and `list`."""
 
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from hermes_common.base.clock import stamp
 from hermes_common.base.text import table
 from hermes_common.commands.command import Invocation, Place, Result, command
-from hermes_common.commands.options import argument, free_text, option
+from hermes_common.commands.options import argument, free_text
 
 from ..settings import Settings
 from .options import locale_option, optional_path, phrases_for, repo_option
@@ -25,14 +25,6 @@ _PROJECT_CHARS = 24
 
 
 @dataclass(frozen=True, kw_only=True)
-class ResumeOptions:
-    packet: str = free_text(_PACKET_HELP, value="PACKET", tool_name="handoff_json")
-    markdown: bool = option(False, "Put a heading first.", tool_name="markdown")
-    repo: str = repo_option()
-    locale: str = locale_option()
-
-
-@dataclass(frozen=True, kw_only=True)
 class ShowOptions:
     packet: str = free_text(_PACKET_HELP, value="PACKET")
     repo: str = repo_option()
@@ -46,33 +38,13 @@ class ListOptions:
     locale: str = locale_option()
 
 
-def resume(call: Invocation[Settings], options: ResumeOptions) -> Result:
-    """Print a packet's prompt, and report what has changed since."""
-    from ..api.packets import resume_packet
-
-    search = _search(call.place, options.repo)
-    resumed = resume_packet(
-        call.profile, call.caller, search, options.packet, as_stored=not call.place.in_chat
-    )
-    changes = _changes(call, resumed.drift, options.locale)
-    output = f"## Resume Prompt\n\n{resumed.prompt}" if options.markdown else resumed.prompt
-    data = {
-        "success": True,
-        "resume_prompt": resumed.prompt,
-        "output": output,
-        "json_path": resumed.path,
-        "drift": changes,
-    }
-    return Result(data, output, warnings=changes, final_newline=False)
-
-
 def show(call: Invocation[Settings], options: ShowOptions) -> Result:
     """Print a whole packet."""
     from ..api.packets import show_packet
 
-    shown = show_packet(call.profile, call.caller, _search(call.place, options.repo), options.packet)
+    shown = show_packet(call.profile, call.caller, packet_search(call.place, options.repo), options.packet)
     return Result(
-        shown.as_stored, shown.markdown.rstrip(), warnings=_changes(call, shown.drift, options.locale)
+        shown.as_stored, shown.markdown.rstrip(), warnings=changes_since(call, shown.drift, options.locale)
     )
 
 
@@ -81,7 +53,7 @@ def listing(call: Invocation[Settings], options: ListOptions) -> Result:
     from ..api.packets import list_packets
 
     say = phrases_for(call, options.locale).listing
-    found = list_packets(call.profile, call.caller, _search(call.place, options.repo), options.count)
+    found = list_packets(call.profile, call.caller, packet_search(call.place, options.repo), options.count)
     data = {"success": True, "packets": found.packets}
     if not found.packets:
         return Result(data, lead=say.empty.format(prefix=call.place.prefix), warnings=found.problems)
@@ -89,13 +61,13 @@ def listing(call: Invocation[Settings], options: ListOptions) -> Result:
     return Result(data, table([say.heading.split("|"), *rows]), warnings=found.problems)
 
 
-def _search(place: Place, repo: str) -> "PacketSearch":
+def packet_search(place: Place, repo: str) -> "PacketSearch":
     from ..api.packets import PacketSearch
 
     return PacketSearch(cwd=place.cwd, project=optional_path(repo, place), prefix=place.prefix)
 
 
-def _changes(call: Invocation[Settings], drift: "Drift", locale: str) -> list[str]:
+def changes_since(call: Invocation[Settings], drift: "Drift", locale: str) -> list[str]:
     from ..wording import drift_sentences
 
     return [] if drift.is_empty else drift_sentences(drift, phrases_for(call, locale))
@@ -131,11 +103,5 @@ def _when(created_at: str, zone: tzinfo | None) -> str:
         return created_at[: len("YYYY-MM-DD HH:MM")]
 
 
-RESUME = command(
-    "resume",
-    resume,
-    ResumeOptions,
-    examples=("resume", "resume .hermes/handoffs/20260514-222212-handoff.json"),
-)
 SHOW = command("show", show, ShowOptions, examples=("show",))
 LIST = command("list", listing, ListOptions, examples=("list",))
