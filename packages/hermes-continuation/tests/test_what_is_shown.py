@@ -66,3 +66,8 @@ def test_an_unread_second_session_keeps_the_language_and_what_was_open(db, proje
     packet = packet_in(ctx.slash("create --no-model --json", "second"))
     assert "The user writes in German." in opening(packet)
     assert packet["task_state"]["next_recommended_task"].startswith("What was open may be settled.")
+
+
+def test_an_answer_from_before_the_latest_message_says_so(packet_of):
+    assert "from before" not in packet_of(chat(*SAID))["resume_prompt"]
+    assert "last answer (from before" in packet_of(chat(*SAID), user("Now email it"))["resume_prompt"]

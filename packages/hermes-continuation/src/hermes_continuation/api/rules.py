@@ -187,7 +187,7 @@ def _of_waiting_packet(
 
 
 def _ordered(rules: Sequence[Finding]) -> tuple[Finding, ...]:
-    return tuple(sorted(rules, key=lambda rule: (rule.moment, rule.message_ids, rule.text)))
+    return tuple(sorted(rules, key=lambda rule: (rule.moment, rule.message_ids)))
 
 
 def _trusted_packet(row: IndexedPacket) -> Packet | None:

@@ -137,6 +137,7 @@ def _with_words(packet: Packet, brief: Composed, thread: Sequence[Quote], clean:
         earlier_goals=tuple(goal.text for goal in packet.findings("goal")[:-1]),
         latest_request=quotes.latest_request(words),
         last_answer=quotes.last_answer(thread, clean),
+        user_spoke_last=bool(thread) and thread[-1].is_request,
         earlier_answers=quotes.earlier_answers(thread, clean),
         user_words=words,
         user_words_omitted=len(brief.words) - len(words),

@@ -161,6 +161,7 @@ class Packet:
     earlier_goals: tuple[str, ...] = ()
     latest_request: Quote | None = None
     last_answer: str | None = None
+    user_spoke_last: bool = False  # so `last_answer` is no answer to their latest message
     earlier_answers: tuple[Dated, ...] = ()
     user_words: tuple[Quote, ...] = ()
     user_words_omitted: int = 0

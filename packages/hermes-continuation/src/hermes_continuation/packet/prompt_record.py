@@ -77,7 +77,10 @@ class RecordLists:
 
     def last_answer(self) -> BudgetedList:
         answer = self.packet.last_answer or ""
-        return BudgetedList.from_the_top("The agent's last answer", [answer], share=700, longest=1500)
+        heading = "The agent's last answer"
+        if self.packet.user_spoke_last:
+            heading += " (from before the user's latest message)"
+        return BudgetedList.from_the_top(heading, [answer], share=700, longest=1500)
 
     def earlier_answers(self) -> BudgetedList:
         """Less those that stand elsewhere, as what a bare reply answered."""
