@@ -17,6 +17,12 @@ class Discount(unittest.TestCase):
     def test_is_a_percentage(self):
         self.assertEqual(total([100, 100], 10), 180)
 """
+INVOICE_FILES = {
+    "invoice.py": "def total(items, discount=0):\n    return sum(items) - discount\n",
+    "test_invoice.py": _TEST,
+    "billing_schema.sql": "CREATE TABLE invoices (id INTEGER);\n",
+    ".gitignore": "__pycache__/\n",
+}
 
 
 def git(folder, *arguments, check=True):
@@ -42,13 +48,7 @@ def repository(folder, files=None):
 
 def invoice_project(hermes):
     """A repository with a bug, and a model that knows how to fix it."""
-    files = {
-        "invoice.py": "def total(items, discount=0):\n    return sum(items) - discount\n",
-        "test_invoice.py": _TEST,
-        "billing_schema.sql": "CREATE TABLE invoices (id INTEGER);\n",
-        ".gitignore": "__pycache__/\n",
-    }
-    repository(hermes.project, files)
+    repository(hermes.project, INVOICE_FILES)
     fix = {"old_string": "sum(items) - discount", "new_string": "sum(items) * (100 - discount) / 100"}
     hermes.model.scripts[REQUEST] = [
         ("patch", {"mode": "replace", "path": str(hermes.project / "invoice.py"), **fix}),
