@@ -20,6 +20,12 @@ class LevelPhrases:
 
 
 @dataclass(frozen=True)
+class ArrivalPhrases:
+    changed: str
+    loaded: str
+
+
+@dataclass(frozen=True)
 class AwayPhrases:
     counts: str
     next: str
@@ -47,6 +53,7 @@ class OriginPhrases:
 @dataclass(frozen=True)
 class DriftPhrases:
     branch: str
+    commits: str
     files: str
     gone: str
     head: str
@@ -205,6 +212,7 @@ class WatchPhrases:
 @dataclass(frozen=True)
 class Phrases:
     advice: LevelPhrases
+    arrival: ArrivalPhrases
     away: AwayPhrases
     create: CreatePhrases
     drift: DriftPhrases
