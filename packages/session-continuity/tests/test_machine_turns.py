@@ -20,7 +20,8 @@ def test_c18_the_person_was_away_all_along(db, clock, wakeup):
     ctx = Context(PLUGIN, db)
     ctx.turn("s", "Start")
     clock.advance(hours=9)
-    assert ctx.turn("s", wakeup) == ""
+    note = ctx.turn("s", wakeup)
+    assert "RECOVERED" in note if "restart" in wakeup else note == ""
     assert "9 h earlier" in ctx.turn("s", "Back")
 
 

@@ -33,9 +33,9 @@ def test_c16_nothing_is_added_within_half_an_hour_and_no_model_is_ever_called(ct
     ("hours", "label", "advice"), [(4, "BROKEN", "acknowledge"), (12, "FRESH", "leave old topics")]
 )
 def test_the_thresholds_are_exact(ctx, clock, hours, label, advice):
-    ctx.turn("s", "Start")
+    ctx.turn("s", "Start", platform="telegram", sender="1")
     clock.advance(hours=hours)
-    note = ctx.turn("s", "Back")
+    note = ctx.turn("s", "Back", platform="telegram", sender="1")
     assert (
         note.startswith(f"[SESSION CONTINUITY: {label}]") and f"{hours} h earlier" in note and advice in note
     )
@@ -193,7 +193,7 @@ def test_what_changed_comes_first_within_600_characters(ctx, clock, project):
         len(note) <= 600
         and note.count("rather-long") >= 5
         and " more." in note
-        and note.endswith("raises them.")
+        and note.endswith("before acting on it.")
     )
 
 

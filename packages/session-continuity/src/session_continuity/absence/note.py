@@ -1,24 +1,24 @@
 """The note for the model. Hermes replays it on later turns, so every time in it is absolute."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from datetime import date, tzinfo
 from pathlib import PurePath
 
-from hermes_common.base.clock import Period, active_seconds, duration, local
+from hermes_common.base.clock import PAUSE, active_seconds, duration, local
 from hermes_common.base.excerpt import line_excerpt, opening
 from hermes_common.base.text import clip, clip_middle, one_line, quoted
 from hermes_common.conversation.messages import Message
 from hermes_common.languages.talk import is_small_talk, past_greeting
 
-from .changes import RepoMove, WorkspaceChanges
+from .changes import RepoMove
 from .dates import full_time, short_date, short_time
 from .gap import DAY, MINUTE, Gap, GapLabel
-from .stale import StaleLook
+from .note_facts import NoteFacts, PreviousSession
 
 MAX_CHARS = 600
 
 # The most characters for a whole sentence.
+_COMMITS_ROOM = 230
 _REPOS_ROOM = 130
 _STALE_ROOM = 200
 _KEPT_FOR_GONE = 50  # so that a long list of changed files leaves room for the missing ones
@@ -32,6 +32,9 @@ _TITLE_CHARS = 60
 _ID_CHARS = 48
 _REQUEST_CHARS = 45
 _COMMIT_CHARS = 7
+_SUBJECT_CHARS = 60
+_AUTHOR_CHARS = 24
+_REPO_NAME_CHARS = 24
 
 _MOST_ITEMS = 20
 _MOST_DAYS = 7
@@ -42,28 +45,8 @@ _ADVICE: dict[GapLabel, str] = {
     "broken": "Briefly acknowledge the break, then carry on.",
     "fresh": "Start fresh: leave old topics and tasks alone unless the user raises them.",
 }
-
-
-@dataclass(frozen=True)
-class PreviousSession:
-    id: str
-    title: str
-    last_at: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class NoteFacts:
-    label: GapLabel
-    person: Gap
-    conversation: Gap | None = None  # None in a new session
-    restarted: bool = False
-    changes: WorkspaceChanges = field(default_factory=WorkspaceChanges)
-    stale: Sequence[StaleLook] = ()
-    previous: PreviousSession | None = None
-    active: Sequence[Period] = ()
-    requests: Sequence[Message] = ()
-    cwd: str = ""
-    greeting: str = ""
+_RESUMED_ADVICE = "This is an old session: confirm that its open work is still wanted before acting on it."
+_LATE_ADVICE = "Read the message as of when it was sent, and check that it still applies."
 
 
 class _Details:
@@ -78,11 +61,13 @@ class _Details:
             self.sentences.append(sentence)
             self.room -= len(sentence) + 1
 
-    def add_list(self, lead: str, items: Sequence[str], *, most: int = MAX_CHARS) -> None:
-        """With as many of the first items as fit."""
+    def add_list(
+        self, lead: str, items: Sequence[str], *, most: int = MAX_CHARS, has_more: bool = False
+    ) -> None:
+        """With as many of the first items as fit. `has_more` says that they weren't all counted."""
         for shown in range(min(len(items), _MOST_ITEMS), 0, -1):
             more = f" and {len(items) - shown} more" if shown < len(items) else ""
-            sentence = f"{lead}: {', '.join(items[:shown])}{more}."
+            sentence = f"{lead}: {', '.join(items[:shown])}{' and more' if has_more else more}."
             if len(sentence) < min(self.room, most):
                 self.add(sentence)
                 return
@@ -92,24 +77,56 @@ def scheduled_note(now: float, zone: tzinfo | None) -> str:
     return f"[SESSION CONTINUITY: SCHEDULED] This run began {full_time(now, zone)}."
 
 
+def recovery_note(conversation: Gap) -> str:
+    began = full_time(conversation.now, conversation.zone)
+    sentences = [
+        f"[SESSION CONTINUITY: RECOVERED] Hermes began this turn by itself after a restart, {began}."
+    ]
+    if conversation.last:
+        sentences.append(f"This conversation last moved {_start_of(conversation)}.")
+    if conversation.seconds >= PAUSE:
+        sentences.append("What it saw then may have changed, so check before acting on it.")
+    return " ".join(sentences)
+
+
 def compose(facts: NoteFacts) -> str:
     """The head and the advice always fit. The rest takes what room is left, what changed first."""
-    sent = full_time(facts.person.now, facts.person.zone)
-    head = f"[SESSION CONTINUITY: {facts.label.upper()}] This message was sent {sent}. {_absence(facts)}"
-    advice = _ADVICE[facts.label] if facts.person.last else ""
+    head = f"[SESSION CONTINUITY: {facts.label.upper()}] {_sending(facts)} {_absence(facts)}"
+    advice = _advice(facts)
     details = _Details(room=MAX_CHARS - len(head) - len(advice) - 1)
     _add_changes(details, facts)
     _add_background(details, facts)
     return " ".join(part for part in (head, *details.sentences, advice) if part)
 
 
+def _advice(facts: NoteFacts) -> str:
+    if facts.sent_at:
+        return _LATE_ADVICE
+    if facts.resumed:
+        return _RESUMED_ADVICE
+    return _ADVICE[facts.label] if facts.person.last else ""
+
+
+def _sending(facts: NoteFacts) -> str:
+    gap = facts.person
+    now = full_time(gap.now, gap.zone)
+    if facts.sent_at:
+        return f"This message arrived late, {now}. It was sent {_time_and_age(facts.sent_at, gap)}."
+    return f"This message was sent {now}."
+
+
 def _absence(facts: NoteFacts) -> str:
     person = facts.person
-    if not person.last:
-        return "There is no record of an earlier conversation with this user."
-    sentences = [f"The user last spoke {_start_of(person)}."]
     conversation = facts.conversation or person
-    if conversation.last and abs(conversation.seconds - person.seconds) > _CLOCKS_AGREE_WITHIN:
+    clocks_differ = abs(conversation.seconds - person.seconds) > _CLOCKS_AGREE_WITHIN
+    if not (person.last or facts.resumed):
+        return "There is no record of an earlier conversation with this user."
+    sentences = []
+    if person.last and (clocks_differ or not facts.resumed):
+        # A late message may have been written before that exchange.
+        lead = "The last exchange with the user ended" if facts.sent_at else "The user last spoke"
+        sentences.append(f"{lead} {_start_of(person)}.")
+    if conversation.last and (clocks_differ or facts.resumed):
         sentences.append(f"This conversation last moved {_start_of(conversation)}.")
     if conversation.new_date and conversation.seconds < DAY:
         sentences.append("The date has changed.")
@@ -119,6 +136,7 @@ def _absence(facts: NoteFacts) -> str:
 def _add_changes(details: _Details, facts: NoteFacts) -> None:
     if facts.restarted:
         details.add("The machine restarted.")
+    _add_commits(details, facts)
     details.add_list("Git moved", [_repo_move(move) for move in facts.changes.moved], most=_REPOS_ROOM)
     changed = [_file_name(path, facts.cwd) for path in facts.changes.changed]
     gone = [_file_name(path, facts.cwd) for path in facts.changes.gone]
@@ -130,6 +148,19 @@ def _add_changes(details: _Details, facts: NoteFacts) -> None:
         for look in facts.stale
     ]
     details.add_list("Stale, so check again", looks, most=_STALE_ROOM)
+
+
+def _add_commits(details: _Details, facts: NoteFacts) -> None:
+    names = {news.root: opening(PurePath(news.root).name, _REPO_NAME_CHARS) for news in facts.commits}
+    items = []
+    for news in facts.commits:
+        subject = quoted(opening(news.commit.subject, _SUBJECT_CHARS))
+        author = quoted(opening(news.commit.author, _AUTHOR_CHARS))
+        place = f" in {names[news.root]}" if len(names) > 1 else ""
+        items.append(f"{subject} by {author}{place}")
+    lead = f"New commits in {names[facts.commits[0].root]}" if len(names) == 1 else "New commits"
+    has_more = any(move.added.has_more for move in facts.changes.moved if move.root in names)
+    details.add_list(lead, items, most=_COMMITS_ROOM, has_more=has_more)
 
 
 def _add_background(details: _Details, facts: NoteFacts) -> None:

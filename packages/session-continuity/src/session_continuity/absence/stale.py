@@ -1,4 +1,4 @@
-"""Earlier looks at things that change by themselves: processes, ports, services and web pages."""
+"""Earlier looks at things that change by themselves: processes, services, remote state and web pages."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,30 +7,13 @@ from itertools import zip_longest
 
 from hermes_common.base.clock import PAUSE
 from hermes_common.conversation.shell import ShellCommand
-from hermes_common.conversation.steps import Fetch, JobLook, Shell, Step
+from hermes_common.conversation.steps import Fetch, JobLook, Send, Shell, Step
 
-_PROGRAMS = frozenset(
-    """ps pgrep pidof top htop jobs lsof ss netstat nc ping dig nslookup curl wget http uptime free df
-    nvidia-smi journalctl pg_isready redis-cli tasklist squeue""".split()
-)
-_VERBS_BY_PROGRAM = {
-    "systemctl": ("status", "is-active", "list-units"),
-    "service": ("status",),
-    "launchctl": ("list", "print"),
-    "docker": ("ps", "stats", "logs"),
-    "docker-compose": ("ps", "logs"),
-    "podman": ("ps", "stats", "logs"),
-    "kubectl": ("get", "describe", "top", "logs"),
-    "pm2": ("list", "status"),
-    "supervisorctl": ("status",),
-    "tmux": ("ls", "list-sessions"),
-    "gh": ("checks", "status", "watch"),
-}
-_VERB_WITHIN = 3  # operands
-_STARTS_SERVER = re.compile(
-    r"\b(?:run (?:dev|serve|start)|npm start|runserver|http\.server|uvicorn|flask run|compose up)\b"
-)
-_TAKE_TEXT = ("echo", "grep", "git")  # these may name a server without starting it
+from .live_commands import first_verb_looks, is_live
+
+# Tools of MCP servers, and Hermes' own for smart homes, boards, schedules and social networks.
+_REMOTE_TOOL = re.compile(r"(?:mcp|ha|kanban|cronjob|x|discord|feishu)(?:_|$)")
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]+")
 
 
 @dataclass(frozen=True)
@@ -58,23 +41,25 @@ def _looks(step: Step) -> Iterator[str]:
             yield commands[-1].typed
         case Shell(commands=commands):
             yield from _live_commands(commands)
+        case None | Send() if _is_remote_look(step):
+            yield step.tool
+
+
+def _is_remote_look(step: Step) -> bool:
+    """Its name has the verb or, for a tool with several actions, an argument is one."""
+    if not _REMOTE_TOOL.match(step.tool):
+        return False
+    words = [word.lower() for word in _NAME_WORD.findall(step.tool)]
+    actions = step.arguments if step.deed is None else ()
+    return first_verb_looks([*words, *actions])
 
 
 def _live_commands(commands: Sequence[ShellCommand]) -> Iterator[str]:
     """Each with the `grep` that narrows it, if one does."""
     for command, following in zip_longest(commands, commands[1:]):
-        if not _is_live(command):
+        if not is_live(command):
             continue
         if command.joint == "|" and following and following.program == "grep":
             yield f"{command.typed} | {following.typed}"
         else:
             yield command.typed
-
-
-def _is_live(command: ShellCommand) -> bool:
-    if command.program in _PROGRAMS or command.joint == "&":
-        return True
-    verbs = _VERBS_BY_PROGRAM.get(command.program, ())
-    if any(word in verbs for word in command.operands[:_VERB_WITHIN]):
-        return True
-    return command.program not in _TAKE_TEXT and _STARTS_SERVER.search(command.typed) is not None

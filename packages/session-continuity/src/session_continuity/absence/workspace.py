@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Protocol
 
+from hermes_common.base.git import NewCommits
 from hermes_common.conversation.file_uses import file_uses
 from hermes_common.conversation.steps import Read, Script, Step
 
@@ -26,6 +27,8 @@ class Disk(Protocol):
     def repo_state(self, root: str) -> str:
         """The commit and the branch, with a space between. Empty if git can't say."""
 
+    def commits_between(self, root: str, old_head: str, new_head: str, *, since: float) -> NewCommits: ...
+
     def repo_root(self, folder: str) -> str | None: ...
 
     def touched_since(self, path: str, moment: float) -> bool: ...
@@ -35,6 +38,11 @@ class Disk(Protocol):
 class Sighting:
     state: str  # as the disk gave it
     used_at: float
+    told_at: float = 0.0  # when a note last brought `state` up to date
+
+    @property
+    def known_at(self) -> float:
+        return max(self.used_at, self.told_at)
 
 
 @dataclass(frozen=True)
@@ -56,6 +64,22 @@ def latest_first(sightings: Mapping[str, Sighting]) -> list[str]:
     return sorted(sightings, key=lambda path: -sightings[path].used_at)
 
 
+def inherited(earlier: Mapping[str, Workspace], *, project: str, used_after: float) -> dict[str, str]:
+    """For each repository that a new session should hear of, the earlier session that knew it last.
+
+    With a `project` those are the ones in its folder. Otherwise it is any that was used lately.
+    """
+    knower: dict[str, str] = {}
+    for session_id, workspace in earlier.items():
+        for root, sighting in workspace.repos.items():
+            is_wanted = PurePath(root).is_relative_to(project) if project else sighting.used_at > used_after
+            if is_wanted and (
+                root not in knower or sighting.known_at > earlier[knower[root]].repos[root].known_at
+            ):
+                knower[root] = session_id
+    return knower
+
+
 def after_turn(
     known: Workspace, steps: Sequence[Step], disk: Disk, *, cwd: str, began: float, clock: Callable[[], float]
 ) -> Workspace:
@@ -71,7 +95,7 @@ def after_turn(
 
     folders = {cwd}
     folders.update(str(PurePath(path).parent) for path in used)
-    folders.update(command.cwd for step in steps for command in step.commands)
+    folders.update(command.folder for step in steps for command in step.commands)
     ran_code = any(step.commands or isinstance(step.deed, Script) for step in steps)
     repos = dict(known.repos)
     for root in _repo_roots(folders, disk):

@@ -1,11 +1,12 @@
 """What Hermes' history says about a person, where our own record says nothing."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
+from hermes_common.base.clock import Period
 from hermes_common.conversation.caller import Caller
-from hermes_common.conversation.messages import Session
+from hermes_common.conversation.messages import Conversation, Message, Session
 from hermes_common.conversation.turn import Turn
 from hermes_common.sources.hermes.history import History
 
@@ -46,9 +47,9 @@ def last_exchange(history: History, session: Session) -> ExchangeTimes:
     """Compaction restamps rows, so a compacted session is read whole to find the originals."""
     spans = []
     if not history.has_copies(session):
-        spans = list(history.tail(session, _TAIL_ROWS).exchanges())
+        spans = _exchanges(history.tail(session, _TAIL_ROWS))
     if not spans:
-        spans = list(history.conversation(session, tools=False).exchanges())
+        spans = _exchanges(history.conversation(session, tools=False))
     if not spans:
         return ExchangeTimes()
     began, ended = spans[-1]
@@ -59,13 +60,19 @@ def last_exchange(history: History, session: Session) -> ExchangeTimes:
     return ExchangeTimes(began, ended)
 
 
-def previous_session(history: History, caller: Caller) -> Session | None:
-    """The one before this in the same chat or thread, or in the terminal."""
-    for session in _recent(history, caller):
-        same_chat = caller.is_owner or (caller.may_see(session) and Caller.of(session).chat == caller.chat)
-        if same_chat and session.id != caller.session_id:
-            return session
-    return None
+def _exchanges(conversation: Conversation) -> list[Period]:
+    """Hermes stores the turn with which it recovers a session as an empty message of the person's."""
+    messages = [
+        replace(message, kind="machine") if _is_empty(message) else message
+        for message in conversation.messages
+    ]
+    return list(replace(conversation, messages=messages).exchanges())
+
+
+def _is_empty(message: Message) -> bool:
+    return message.kind == "person" and not (
+        message.text or message.attachments or message.skill or message.quoted
+    )
 
 
 def _recent(history: History, caller: Caller) -> Iterator[Session]:

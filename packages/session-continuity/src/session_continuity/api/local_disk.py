@@ -26,6 +26,9 @@ class LocalDisk:
         position = git.position(Path(root))
         return " ".join(position) if position else ""
 
+    def commits_between(self, root: str, old_head: str, new_head: str, *, since: float) -> git.NewCommits:
+        return git.commits_between(Path(root), old_head, new_head, since=since, timeout=_SEARCH_SECONDS)
+
     def repo_root(self, folder: str) -> str | None:
         root = git.find_root(Path(folder))
         return str(root) if root else None

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from datetime import tzinfo
 
 from hermes_common.base.clock import Period, bursts
 from hermes_common.base.errors import UserError
@@ -32,7 +33,7 @@ def check(profile: Profile[Settings], caller: Caller) -> Presence:
     now = time.time()
     last = recorded(profile, caller) or in_history(profile, caller)
     return Presence(
-        status=_status(profile, last, now),
+        status=_status(profile, caller, last, now),
         checked_at=now,
         last_here_at=last.latest,
         last_note=_last_note(profile, caller) or None,
@@ -41,7 +42,7 @@ def check(profile: Profile[Settings], caller: Caller) -> Presence:
 
 def recorded(profile: Profile[Settings], caller: Caller) -> LastHere | None:
     """None until our own record of the caller begins."""
-    return _clock(profile, caller).last_here()
+    return clock_of(profile, caller).recall().last_here
 
 
 def in_history(profile: Profile[Settings], caller: Caller) -> LastHere:
@@ -53,23 +54,23 @@ def in_history(profile: Profile[Settings], caller: Caller) -> LastHere:
 def record_check(profile: Profile[Settings], caller: Caller, last: LastHere) -> ContinuityStatus:
     """Classify the time since `last`, and store the label and the gap. It moves no clock."""
     now = time.time()
-    status = _status(profile, last, now)
-    _clock(profile, caller).record_check(status.status_label, status.gap_hours, now)
+    status = _status(profile, caller, last, now)
+    clock_of(profile, caller).record_check(status.status_label, status.gap_hours, now)
     return status
 
 
 def record_message(profile: Profile[Settings], caller: Caller) -> LastHere:
     now = time.time()
-    _clock(profile, caller).record_message(now)
+    clock_of(profile, caller).record_message(now)
     return LastHere(message_at=int(now), activity_at=int(now))
 
 
 def record_activity(profile: Profile[Settings], caller: Caller) -> None:
-    _clock(profile, caller).record_activity(time.time())
+    clock_of(profile, caller).record_activity(time.time())
 
 
 def reset(profile: Profile[Settings], caller: Caller) -> None:
-    _clock(profile, caller).reset(time.time())
+    clock_of(profile, caller).reset(time.time())
 
 
 def activity(profile: Profile[Settings], caller: Caller, *, days: int) -> Activity:
@@ -81,12 +82,18 @@ def activity(profile: Profile[Settings], caller: Caller, *, days: int) -> Activi
     record_began = min((span.began for span in spans), default=now)
     with profile.history() as history:
         earlier = [Period(at, at) for at in history.message_times(caller, before=record_began)]
-    return activity_until(now, bursts([*earlier, *spans]), profile.zone, days=days)
+    return activity_until(now, bursts([*earlier, *spans]), zone_of(profile, caller), days=days)
 
 
-def _status(profile: Profile[Settings], last: LastHere, now: float) -> ContinuityStatus:
+def zone_of(profile: Profile[Settings], caller: Caller) -> tzinfo | None:
+    """Their own, or else Hermes'."""
+    clock = PersonClock(profile.store, profile.settings.memory_key_prefix, caller.person)
+    return clock.recall().zone or profile.zone
+
+
+def _status(profile: Profile[Settings], caller: Caller, last: LastHere, now: float) -> ContinuityStatus:
     phrases = phrases_in(profile.settings.language or profile.locale)
-    return status_at(now, last, profile.settings, profile.zone, phrases)
+    return status_at(now, last, profile.settings, zone_of(profile, caller), phrases)
 
 
 def _last_note(profile: Profile[Settings], caller: Caller) -> str:
@@ -97,7 +104,7 @@ def _last_note(profile: Profile[Settings], caller: Caller) -> str:
     return conversation_clocks.latest_note(profile.store, caller.person) if caller.is_owner else ""
 
 
-def _clock(profile: Profile[Settings], caller: Caller) -> PersonClock:
+def clock_of(profile: Profile[Settings], caller: Caller) -> PersonClock:
     if not (caller.is_owner or caller.user_id):
         raise UserError("Hermes doesn't say who you are here. Run `hermes continuity` in a terminal.")
     return PersonClock(profile.store, profile.settings.memory_key_prefix, caller.person)

@@ -13,10 +13,11 @@ from ..settings import Settings
 def check(call: Invocation[Settings], _: NoOptions) -> Result:
     """Show how long you have been away, and the last note. Looking is not activity."""
     found = presence.check(call.profile, call.caller)
+    zone = presence.zone_of(call.profile, call.caller)
     last_spoke = "never"
     if found.last_here_at:
         age = duration(found.checked_at - found.last_here_at)
-        last_spoke = f"{stamp(found.last_here_at, call.profile.zone)}, {age} ago"
+        last_spoke = f"{stamp(found.last_here_at, zone)}, {age} ago"
     rows = [
         ("Now", found.status.status_label),
         ("Last spoke", last_spoke),
@@ -29,7 +30,8 @@ def check(call: Invocation[Settings], _: NoOptions) -> Result:
 def record(call: Invocation[Settings], _: NoOptions) -> Result:
     """Record a message from you now."""
     at = presence.record_message(call.profile, call.caller).message_at
-    return Result({"recorded_ts": at}, lead=f"Recorded activity at {stamp(at, call.profile.zone)}.")
+    zone = presence.zone_of(call.profile, call.caller)
+    return Result({"recorded_ts": at}, lead=f"Recorded activity at {stamp(at, zone)}.")
 
 
 def reset(call: Invocation[Settings], _: NoOptions) -> Result:

@@ -19,4 +19,10 @@ MIGRATIONS: Migrations = (
             session_id TEXT NOT NULL, kind TEXT NOT NULL, path TEXT NOT NULL, state TEXT NOT NULL,
             used_at REAL NOT NULL, PRIMARY KEY (session_id, kind, path))""",
     ),
+    (
+        "CREATE TABLE switches (chat TEXT PRIMARY KEY, enabled INTEGER NOT NULL)",
+        "CREATE TABLE projects (session_id TEXT PRIMARY KEY, folder TEXT NOT NULL)",
+        "CREATE INDEX projects_by_folder ON projects (folder)",
+        "ALTER TABLE seen ADD COLUMN told_at REAL NOT NULL DEFAULT 0",
+    ),
 )

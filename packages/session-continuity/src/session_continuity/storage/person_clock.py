@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import tzinfo
 
+from hermes_common.base.clock import zone_named
 from hermes_common.base.store import Store
 
 from ..absence.continuity import LastHere
@@ -12,6 +14,13 @@ _ACTIVITY = "last_activity_ts"
 _LABEL = "continuity_status"
 _GAP_HOURS = "gap_hours"
 _CHECKED_AT = "start_ts"
+_ZONE = "timezone"
+
+
+@dataclass(frozen=True)
+class PersonRecord:
+    last_here: LastHere | None  # None with no record; zeros after a reset
+    zone: tzinfo | None  # None unless they have set their own
 
 
 @dataclass(frozen=True)
@@ -27,17 +36,26 @@ class PersonClock:
         self._store = store
         self._prefix = prefix if person == "local" else f"{prefix}[{person}]"
 
-    def last_here(self) -> LastHere | None:
-        """None with no record; zeros after a reset."""
+    def recall(self) -> PersonRecord:
+        """In one query, since every turn asks."""
         message = self._key(_MESSAGE)
         activity = self._key(_ACTIVITY)
+        zone = self._key(_ZONE)
         # Other programs may write to this table, and the cast takes whatever they left.
-        sql = "SELECT key, CAST(value AS INTEGER) AS at FROM hermes_agent_memory WHERE key IN (?, ?)"
+        sql = (
+            "SELECT key, value, CAST(value AS INTEGER) AS at FROM hermes_agent_memory WHERE key IN (?, ?, ?)"
+        )
         with self._store.read() as db:
-            found = {row["key"]: row["at"] for row in db.execute(sql, (message, activity))}
-        if not found:
-            return None
-        return LastHere(message_at=found.get(message, 0), activity_at=found.get(activity, 0))
+            rows = {row["key"]: row for row in db.execute(sql, (message, activity, zone))}
+        times = {key: row["at"] for key, row in rows.items() if key != zone}
+        last_here = LastHere(message_at=times.get(message, 0), activity_at=times.get(activity, 0))
+        return PersonRecord(
+            last_here=last_here if times else None,
+            zone=zone_named(str(rows[zone]["value"])) if zone in rows else None,
+        )
+
+    def set_zone(self, name: str, now: float) -> None:
+        self._put({_ZONE: name}, now)
 
     def record_message(self, now: float) -> None:
         self._put({_MESSAGE: int(now), _ACTIVITY: int(now)}, now)

@@ -1,0 +1,49 @@
+"""Finding the time zone that a person means."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from difflib import get_close_matches
+from unicodedata import combining, normalize
+
+from hermes_common.base.errors import UserError
+from hermes_common.base.excerpt import opening
+from hermes_common.base.text import quoted
+
+_MOST_MATCHES = 5
+_NAME_CHARS = 60
+_EXAMPLE = "Give a region and a city, such as Europe/Lisbon."
+# Files that stand among the zones and name no place.
+_NOT_ZONES = ("localtime", "Factory", "posixrules")
+
+
+def zone_meant(typed: str, zones: Collection[str]) -> str:
+    """A zone's whole name or its city, in any case. Raises UserError with the nearest ones."""
+    wanted = _plain(typed[:_NAME_CHARS])
+    by_spelling: dict[str, list[str]] = defaultdict(list)
+    for zone in sorted(zones):
+        if zone in _NOT_ZONES:
+            continue
+        if _plain(zone) == wanted:
+            return zone
+        by_spelling[_plain(zone)].append(zone)
+        # Etc/GMT+3 is three hours behind UTC, which is not what anyone means by "GMT+3".
+        if "/" in zone and not zone.startswith("Etc/"):
+            by_spelling[_plain(zone.rpartition("/")[2])].append(zone)
+
+    shown = quoted(opening(typed, _NAME_CHARS))
+    exact = by_spelling.get(wanted, [])
+    if len(exact) == 1:
+        return exact[0]
+    if exact:
+        raise UserError(f"{shown} fits several time zones. Choose one: {', '.join(exact)}.")
+    places = [spelling for spelling in by_spelling if not spelling.startswith(("etc/", "gmt"))]
+    spellings = get_close_matches(wanted, places, n=_MOST_MATCHES)
+    nearest = list(dict.fromkeys(zone for spelling in spellings for zone in by_spelling[spelling]))
+    hint = f"The nearest: {', '.join(nearest[:_MOST_MATCHES])}." if nearest else _EXAMPLE
+    raise UserError(f"No time zone is called {shown}. {hint}")
+
+
+def _plain(name: str) -> str:
+    """So that "São Paulo" meets Sao_Paulo."""
+    letters = "".join(letter for letter in normalize("NFKD", name) if not combining(letter))
+    return "_".join(letters.casefold().split())

@@ -1,0 +1,71 @@
+import pytest
+
+from session_continuity.commands import PLUGIN
+from tests.support.context import Context
+
+CHAT = {"platform": "telegram", "sender": "1"}
+
+
+@pytest.fixture
+def ctx(db, clock):
+    return Context(PLUGIN, db)
+
+
+@pytest.mark.parametrize(
+    ("typed", "zone"),
+    [
+        ("europe/LISBON", "Europe/Lisbon"),
+        ("new york", "America/New_York"),
+        ("São Paulo", "America/Sao_Paulo"),
+        ("utc", "UTC"),
+    ],
+)
+def test_a_zone_is_set_shown_and_cleared(ctx, terminal, typed, zone):
+    assert zone in ctx.slash(f"timezone {typed}")
+    terminal.run(PLUGIN, "reset")
+    assert terminal.json(PLUGIN, "timezone")["timezone"] == zone
+    assert terminal.json(PLUGIN, "timezone", "clear")["timezone"] is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "hint"),
+    [
+        ("Europe/Lisboa", "The nearest: Europe/Lisbon"),
+        ("tokio", "The nearest: Asia/Tokyo"),
+        ("GMT+3", "such as Europe/Lisbon"),
+        ("../../etc/passwd", "No time zone"),
+    ],
+)
+def test_an_unknown_name_changes_nothing(clock, terminal, typed, hint):
+    terminal.run(PLUGIN, "timezone", "Tokyo")
+    assert hint in terminal.error(PLUGIN, "timezone", typed)
+    assert terminal.json(PLUGIN, "timezone")["timezone"] == "Asia/Tokyo"
+
+
+def test_a_city_in_two_zones_is_asked_about(clock, terminal, monkeypatch):
+    monkeypatch.setattr("zoneinfo.available_timezones", lambda: {"Asia/Istanbul", "Europe/Istanbul"})
+    assert "Choose one: Asia/Istanbul, Europe/Istanbul" in terminal.error(PLUGIN, "timezone", "istanbul")
+
+
+def test_a_zone_is_one_persons_and_holds_everywhere(ctx, clock):
+    ctx.slash("timezone Tokyo", sender="1")
+    clock.set("2026-03-02 14:55")
+    assert "23:55 UTC+09:00" in ctx.turn("s", "Start", **CHAT)
+    assert "14:55 UTC+00:00" in ctx.turn("theirs", "Start", platform="telegram", sender="2")
+    clock.advance(minutes=10)
+    assert "The date has changed" in ctx.turn("s", "More", **CHAT)
+    assert "2026-03-03 00:05" in ctx.slash("check", sender="1")
+    assert "Tue 03-03 -....." in ctx.slash("history --days 1", sender="1")
+
+
+def test_a_chats_switch_wins_over_the_profiles(ctx, clock, terminal):
+    assert "this chat: off" in ctx.slash("off", sender="1")
+    assert ctx.turn("s", "Start", **CHAT) == ""
+    assert "FRESH" in ctx.turn("theirs", "Start", platform="telegram", sender="2")
+    terminal.run(PLUGIN, "off")
+    ctx.slash("on", sender="1")
+    clock.advance(hours=5)
+    assert "5 h earlier" in ctx.turn("s", "Back", **CHAT)
+    assert ctx.turn("theirs", "Back", platform="telegram", sender="2") == ""
+    assert ctx.turn("local", "Start") == ctx.turn("job", "Report", platform="cron") == ""
+    assert "off, until" in ctx.slash("status")
