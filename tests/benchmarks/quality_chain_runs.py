@@ -9,6 +9,7 @@ from pathlib import Path
 from hermes_continuation.commands import PLUGIN
 from tests.support.context import Context
 from tests.support.history import StateDb, agent, shell, user
+from tests.support.terminal import configure
 
 from .quality_replies import create, new_profile
 
@@ -92,6 +93,7 @@ def stages(conversation, model, other_talk=list):
     found = []
     sessions = conversation["session"]
     with new_profile() as folder:
+        configure({"plugins": {"config": {PLUGIN.info.name: {"read_after_compaction": False}}}})
         context = Context(PLUGIN, StateDb(folder / "hermes"), interactive=True)
         packet = None
         for number, session in enumerate(sessions, 1):

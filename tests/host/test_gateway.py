@@ -160,6 +160,7 @@ def test_h14_one_notice_across_a_restart_and_never_to_the_model(gateway):
 def test_the_rules_and_checks_come_back_once_after_compress(gateway):
     hermes, user = gateway.hermes, gateway.new_user()
     hermes.configure({"compression": {"protect_last_n": 2, "protect_first_n": 1}})
+    hermes.configure({"plugins": {"config": {"hermes-continuation": {"read_after_compaction": False}}}})
     hermes.model.scripts["Run the checks"] = [("terminal", {"command": "python3 -m unittest nothing_here"})]
     gateway.say(user, "Tidy the greenhouse notes")
     gateway.say(user, "Never deploy on a Friday.")

@@ -148,11 +148,10 @@ def test_h16_a_reminder_binds_to_nothing_that_an_unread_message_may_have_ended(c
         assert in_force(hand_off(ctx)) == [BAN]
     ctx.turn("s", LIFTING)
     ctx.db.compact("s")
-    asked = len(ctx.model.prompts)
+    ctx.model.local = True  # so that the reading waits for the turn's end
     reminder = ctx.turn("s", "Go on")
     assert "pytest" in reminder
     assert BAN not in reminder
-    assert len(ctx.model.prompts) == asked
 
 
 def test_many_rules_leave_a_reminder_room_for_the_failing_check(ctx):

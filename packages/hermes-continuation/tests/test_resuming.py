@@ -40,7 +40,8 @@ def test_h1_the_next_session_gets_the_packet_once_as_background(ctx, project):
     assert ctx.turn("job", "Run the report", platform="cron") == ""
     assert ctx.turn("b", "Give me a cron expression") == prompt
     assert "background" in prompt and "new message comes first" in prompt
-    assert ctx.turn("b", "Thanks") == ctx.turn("c", "Another session") == ""
+    assert ctx.turn("b", "Thanks") == ""
+    assert "[HANDOFF" not in ctx.turn("c", "Another session")
 
 
 @pytest.mark.parametrize("why", ["off", "expired", "elsewhere", "deleted", "replaced", "someone else"])
@@ -61,7 +62,7 @@ def test_when_a_packet_is_not_picked_up(ctx, project, tmp_path, monkeypatch, why
         ctx.expect_error("was changed after it was written")
     else:
         options = {"platform": "telegram", "sender": "1"}
-    assert ctx.turn("b", "Continue", **options) == ""
+    assert "[HANDOFF" not in ctx.turn("b", "Continue", **options)
 
 
 def test_a_packet_that_came_with_a_clone_is_never_loaded(ctx, terminal, monkeypatch, tmp_path, home):

@@ -94,7 +94,7 @@ def test_a_new_packet_replaces_the_waiting_one_and_the_list_says_so(ctx, termina
 def test_the_list_says_why_a_packet_will_not_be_sent(ctx, terminal, monkeypatch):
     path = Path(terminal.json(PLUGIN, "create", "--no-model")["json_path"])
     configure({"plugins": {"config": {PLUGIN.info.name: {"auto_resume": False}}}})
-    assert "on request (auto_resume is off)" in terminal.run(PLUGIN, "list").out
+    assert "on request (auto_resume or the plugin is off)" in terminal.run(PLUGIN, "list").out
     later = time.time() + 25 * 3600
     monkeypatch.setattr(time, "time", lambda: later)
     assert states(terminal) == [("stored", "expired")]

@@ -45,6 +45,7 @@ def test_one_notice_per_level_across_restarts(ctx, db):
 
 
 def test_h13_a_second_compaction_earns_a_notice_and_a_short_session_none(ctx):
+    ctx.expect_error("reading after a compaction failed")  # there is no model
     ctx.db.add("b", user("Start"), work(6), at=time.time() - 35 * 60)
     ctx.turn("b", "More")
     for _ in range(2):
@@ -58,6 +59,7 @@ def test_h13_a_second_compaction_earns_a_notice_and_a_short_session_none(ctx):
 
 
 def test_counts_go_on_through_a_compaction(ctx):
+    ctx.expect_error("reading after a compaction failed")  # there is no model
     ctx.turn("s", "Start", work(40))
     ctx.db.compact("s")
     ctx.turn("s", "More", work(19))

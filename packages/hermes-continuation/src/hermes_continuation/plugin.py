@@ -11,17 +11,19 @@ from .commands import PLUGIN
 from .compat import chat_forms
 from .hooks.away import report_after_turn
 from .hooks.notices import ConversationNotices
-from .hooks.pickup import context_for_turn
+from .hooks.pickup import Pickups
 from .info import INFO
 
 
 def register(ctx: PluginContext) -> None:
     host = Host(ctx, INFO)
-    notices = ConversationNotices(ctx)
+    pickups = Pickups(host)
+    notices = ConversationNotices(host, pickups.turn_answered)
     host.offer_model_choice("Handoff summaries")
-    host.on_turn(context_for_turn, partial(report_after_turn, host), looks_for_compaction=True)
+    host.on_turn(pickups.context_for_turn, partial(report_after_turn, host), looks_for_compaction=True)
     host.on_reply(notices.reply_ready)
     host.on_reply_sent(notices.reply_sent, only_if=notices.has_offer)
+    host.on_session_closed(pickups.session_closed)
     host.on_chat_command(partial(chat_forms.rewrite_handoff, PLUGIN))
     front_ends = FrontEnds(host, PLUGIN, chat_forms.reply)
     front_ends.register_tools()

@@ -33,8 +33,9 @@ class AutoWatch(SettingsGroup):
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(SettingsGroup):
-    auto_resume: bool = setting(True, "Give a new packet to the next new session.")
-    remind_after_compaction: bool = setting(True, "Restate rules and checks to the model after a compaction.")
+    auto_resume: bool = setting(True, "Give a new session its packet, or point it to earlier work.")
+    remind_after_compaction: bool = setting(True, "Restate the goal, rules and checks after a compaction.")
+    read_after_compaction: bool = setting(True, "Have the model read the new messages after a compaction.")
     timeout: float = setting(60.0, "Seconds that the model has to read a conversation.", minimum=1)
     watch_repos: tuple[str, ...] = setting((), "Folders that `watch --all` looks at.")
     advisory: Advisory = field(default_factory=Advisory)

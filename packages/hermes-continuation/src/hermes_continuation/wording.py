@@ -1,5 +1,6 @@
 """Decisions put into words, for commands and hooks alike."""
 
+import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -78,12 +79,21 @@ def drift_sentences(drift: "Drift", phrases: Phrases) -> list[str]:
         sentences.append(say.branch.format(old=drift.branch.old, new=drift.branch.new))
     if drift.head:
         sentences.append(say.head.format(old=drift.head.old, new=drift.head.new))
+    if drift.commits:
+        named = [f"{_quoted(commit.author)}: {_quoted(commit.subject)}" for commit in drift.commits]
+        if drift.has_more_commits:
+            named.append("…")
+        sentences.append(say.commits.format(commits="; ".join(named)))
     if drift.files:
         names = ", ".join(drift.files[:_FILES_NAMED])
         if len(drift.files) > _FILES_NAMED:
             names += f" (+{len(drift.files) - _FILES_NAMED})"
         sentences.append(say.files.format(names=names))
     return sentences
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
 
 
 def _roughly(number: int) -> int:

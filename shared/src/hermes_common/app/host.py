@@ -89,6 +89,8 @@ class Host(Generic[S]):
                     ),
                     is_recovery=is_recovery,
                     folder=str(runtime.working_folder(self.ctx)) if needs_folder else "",
+                    one_shot=probes.is_one_shot(),
+                    live_history=turns.HistoryRows(conversation_history) if conversation_history else None,
                 )
                 self._note_start(profile, turn)
                 return start(profile, turn) if turn.session_id else None

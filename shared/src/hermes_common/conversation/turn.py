@@ -1,7 +1,7 @@
 """A turn that is under way, as the hooks see it."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
 
 from .caller import person_key
 from .messages import LOCAL_SOURCES
@@ -9,6 +9,19 @@ from .messages import LOCAL_SOURCES
 # notice: the host reporting on a background job, in a person's session.
 # aside: a subagent, the self-review or another run that no person reads.
 Starter = Literal["person", "cron", "notice", "aside"]
+
+
+class LiveHistory(Protocol):
+    """The messages that the model is about to be sent."""
+
+    def user_messages(self) -> int:
+        """How many there are, with the turn's own."""
+
+    def joins_last_message(self) -> bool:
+        """Whether this turn's message follows one that had no answer. Hermes may drop what is added to it."""
+
+    def holds(self, added: str) -> bool:
+        """Whether the model will see this text, which a hook added to an earlier turn."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +39,8 @@ class Turn:
     sent_at: float = 0.0  # of a message that the platform delivered late; otherwise 0
     is_recovery: bool = False  # a notice with which Hermes takes a session up again after a restart
     folder: str = ""  # where Hermes works; only the CLI stores that with the session
+    one_shot: bool = False  # under `hermes -z`
+    live_history: LiveHistory | None = field(default=None, compare=False, repr=False)
 
     @property
     def person(self) -> str:

@@ -37,6 +37,11 @@ def inside_hermes() -> bool:
     return "hermes_cli.plugins" in sys.modules
 
 
+def is_one_shot() -> bool:
+    """Of the processes that run turns, only `hermes -z` loads this module."""
+    return "hermes_cli.oneshot" in sys.modules
+
+
 def loaded_config() -> JsonObject:
     from hermes_cli import config
 

@@ -66,6 +66,31 @@ def may_be_compacted(history: Sequence[JsonObject] | None) -> bool:
     return any(is_summary(text) and not is_rolling(text) for text in texts)
 
 
+class HistoryRows:
+    """A turn's `conversation_history`, where `api_content` is a message with what hooks added to it."""
+
+    def __init__(self, rows: Sequence[JsonObject]) -> None:
+        self._rows = rows
+
+    def user_messages(self) -> int:
+        return sum(row.get("role") == "user" for row in self._rows)
+
+    def joins_last_message(self) -> bool:
+        return self._is_beside_a_user_row(len(self._rows) - 1)
+
+    def holds(self, added: str) -> bool:
+        for number, row in enumerate(self._rows):
+            sent = row.get("api_content")
+            if isinstance(sent, str) and added in sent and not self._is_beside_a_user_row(number):
+                return True
+        return False
+
+    def _is_beside_a_user_row(self, number: int) -> bool:
+        """As after a failed turn. Hermes then joins the two, and drops what was added to either."""
+        neighbours = (place for place in (number - 1, number + 1) if 0 <= place < len(self._rows))
+        return any(self._rows[place].get("role") == "user" for place in neighbours)
+
+
 def _in_review_thread() -> bool:
     return threading.current_thread().name == "bg-review"
 

@@ -10,6 +10,7 @@ from hermes_common.conversation.caller import Caller
 from hermes_common.conversation.messages import Session
 from hermes_common.profile import health
 from hermes_common.profile.profile import Profile
+from hermes_common.profile.switches import is_on
 
 from ..advice import away
 from ..advice.due import SessionSize, measure
@@ -38,7 +39,7 @@ class WatchRound:
 
 def watch_projects(profile: Profile[Settings], trigger: str) -> WatchRound:
     """Each notice counts as sent. `trigger` is for the log."""
-    if not profile.settings.auto_watch.enabled:
+    if not (profile.settings.auto_watch.enabled and is_on(profile.store, Caller().chat)):
         return WatchRound()
     notices = []
     problems = []
@@ -54,12 +55,12 @@ def watch_projects(profile: Profile[Settings], trigger: str) -> WatchRound:
 
 
 def reportable_session(profile: Profile[Settings], session_id: str) -> Session | None:
-    """The session, if it is in a chat and not muted."""
+    """The session, if it is in a chat, and neither muted nor switched off."""
     with profile.history() as history:
         session = history.session(session_id)
     if session is None or not session.chat_id or is_muted(profile.store, Caller.of(session)):
         return None
-    return session
+    return session if is_on(profile.store, Caller.of(session).chat) else None
 
 
 def session_notice(profile: Profile[Settings], session: Session) -> AwayNotice | None:

@@ -21,6 +21,7 @@ from ..storage.project_files import read_drift
 from ..storage.resumed import is_resumed
 from .chain import for_delivery
 from .projects import project_root, require_folder
+from .switches import resumes_unasked
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,7 +88,7 @@ def show_packet(
 def list_packets(profile: Profile[Settings], caller: Caller, search: PacketSearch, count: int) -> PacketList:
     indexed = {row.id: row for row in PacketIndex(profile.store).visible(caller)}
     now = time.time()
-    auto_resume = profile.settings.auto_resume
+    auto_resume = resumes_unasked(profile, caller)
     packets = []
     problems = []
     for path in _newest_first(profile, caller, search)[:count]:

@@ -1,55 +1,69 @@
-"""The text of a packet or a reminder, once one is known to be due."""
+"""The text of a packet, a pointer or a reminder, once one is known to be due."""
 
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hermes_common.base.errors import UserError
-from hermes_common.conversation.caller import Caller
-from hermes_common.conversation.messages import Session
-from hermes_common.profile.profile import Profile
+from hermes_common.base.redact import scrub
 
-from ..packet.build import draft_packet
-from ..packet.drift import Drift
-from ..packet.inputs import StatedValues
-from ..packet.reminder import reminder
-from ..settings import Settings
-from ..storage.packet_files import read_packet
-from ..storage.packet_index import IndexedPacket, PacketIndex
-from ..storage.project_files import read_drift
-from .chain import prompt_of
-from .gather import evidence_from
-from .origin import Origin
-from .projects import with_folder
-from .reading import understand
+from ..storage.deliveries import Delivery, drop_delivery
+from ..storage.packet_index import PacketIndex
+from .turn_facts import TurnFacts
+
+if TYPE_CHECKING:
+    from ..packet.drift import Drift
+
+_MARKER_CHARS = 200  # a packet's id and time are within these
 
 
-@dataclass(frozen=True)
-class Pickup:
+@dataclass(frozen=True, kw_only=True)
+class DeliveryText:
     prompt: str
-    drift: Drift = field(default_factory=Drift)
+    marker: str
+    drift: "Drift | None" = None
 
 
-def packet_pickup(index: PacketIndex, row: IndexedPacket) -> Pickup | None:
-    """Deleting or replacing the file withdraws the packet."""
-    path = Path(row.path)
+def text_of(facts: TurnFacts, delivery: Delivery) -> DeliveryText | None:
+    if delivery.kind == "packet":
+        return _packet_text(facts, delivery)
+    if delivery.kind == "greeting":
+        from .earlier import pointer_for
+
+        text = pointer_for(facts.profile, facts.turn, facts.session)
+    else:
+        from .reminder import reminder_text
+
+        text = reminder_text(facts)
+    return DeliveryText(prompt=text, marker=text) if text else None
+
+
+def _packet_text(facts: TurnFacts, delivery: Delivery) -> DeliveryText | None:
+    """Deleting or replacing the file withdraws a packet that no one asked for."""
+    from ..storage.packet_files import read_packet
+    from ..storage.project_files import read_drift
+    from .chain import for_delivery, prompt_of
+
+    index = PacketIndex(facts.profile.store)
+    row = index.by_id(delivery.packet_id)
+    path = Path(delivery.subject)
     try:
         packet = read_packet(path).packet
-        if not row.vouches_for(packet):
+        if row and row.vouches_for(packet):
+            prompt = prompt_of(row, packet)
+        elif delivery.asked_for:
+            prompt = scrub(for_delivery(packet).resume_prompt)
+        else:
             raise UserError(f"{path} was changed after it was written, so it was not loaded. Use `resume`.")
     except UserError:
-        index.disown(row)
+        drop_delivery(facts.profile.store, delivery)
+        if row:
+            index.disown(row)
         if path.exists():
             raise
         return None
-    return Pickup(prompt_of(row, packet), read_drift(packet))
-
-
-def reminder_pickup(profile: Profile[Settings], session: Session) -> Pickup | None:
-    with profile.history() as history:
-        conversation = history.conversation(with_folder(profile, session))
-    found = evidence_from(profile, Caller.of(session), Origin(conversation))
-    read = understand(profile, found)
-    draft = draft_packet(StatedValues(), found, read, packet_id="", now=datetime.now(UTC), zone=profile.zone)
-    text = reminder(draft.packet)
-    return Pickup(text) if text else None
+    return DeliveryText(
+        prompt=prompt,
+        marker=prompt.strip()[:_MARKER_CHARS],
+        drift=read_drift(packet),
+    )

@@ -22,6 +22,7 @@ from ..packet.cleaner import Cleaner
 from ..packet.inputs import GatheredEvidence
 from ..settings import Settings
 from ..storage import readings
+from ..storage.model_calls import Purpose, count_call
 
 _REPLY_TOKENS = 8000  # a model that reasons spends most of them before it answers
 _KEY_DIGITS = 12
@@ -29,7 +30,12 @@ _FOCUS_CHARS = 2000
 
 
 def understand(
-    profile: Profile[Settings], found: GatheredEvidence, model: Completer | None = None, focus: str = ""
+    profile: Profile[Settings],
+    found: GatheredEvidence,
+    model: Completer | None = None,
+    focus: str = "",
+    *,
+    purpose: Purpose = "on_request",
 ) -> Understanding:
     """With no model, it gives what earlier readings found."""
     clean = Cleaner()
@@ -56,7 +62,7 @@ def understand(
     )
     outcome = ReadOutcome(still_valid(stored, material))
     if model and needs_reading(outcome.reading, material, focus):
-        outcome = read(outcome.reading, material, _asking(model, profile.settings.timeout), focus)
+        outcome = read(outcome.reading, material, _asking(profile, model, purpose), focus)
         with suppress(UserError):
             readings.save_reading(profile.store, keys[-1], outcome.reading)
     return Understanding(key=keys[-1] if keys else "", material=material, outcome=outcome, clean=clean)
@@ -71,14 +77,16 @@ def _keys(found: GatheredEvidence, record: SessionRecord, own: Sequence[Quote]) 
     return [*record.conversation.lineage, record.session_id]
 
 
-def _asking(model: Completer, seconds: float) -> Callable[[str], str]:
-    """`seconds` bounds all the requests together, with the retries that Hermes adds to each."""
-    deadline = time.monotonic() + seconds
+def _asking(profile: Profile[Settings], model: Completer, purpose: Purpose) -> Callable[[str], str]:
+    """The `timeout` setting bounds all the requests together, with the retries that Hermes adds to each."""
+    deadline = time.monotonic() + profile.settings.timeout
 
     def ask(prompt: str) -> str:
         left = deadline - time.monotonic()
         if left <= 0:
             raise ModelError(TIMED_OUT)
+        with suppress(UserError):
+            count_call(profile.store, purpose)
         try:
             return within(
                 left, lambda: model.complete(prompt, max_tokens=_REPLY_TOKENS, timeout=left, schema=SCHEMA)

@@ -15,6 +15,7 @@ from .resume import RESUME
 from .review import REVIEW
 from .rules import RULES
 from .schedule import SCHEDULE, before_uninstall
+from .switch import OFF, ON, status_details
 
 
 def _tool(command: Command[Settings], description: str) -> Tool[Settings]:
@@ -37,6 +38,8 @@ PLUGIN = Plugin(
         SHOW,
         MUTE,
         UNMUTE,
+        ON,
+        OFF,
         SCHEDULE,
         REVIEW,
         *_STANDARD,
@@ -60,5 +63,6 @@ PLUGIN = Plugin(
         _tool(DOCTOR, "Is a handoff due?"),
         _tool(WATCH, "Check handoff thresholds."),
     ),
+    status_details=status_details,
     before_uninstall=before_uninstall,
 )

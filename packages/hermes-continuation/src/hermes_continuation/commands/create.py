@@ -112,8 +112,9 @@ def create(call: Invocation[Settings], options: CreateOptions) -> Result:
 
 def _next_step(call: Invocation[Settings], created: "CreatedPacket", say: "CreatePhrases") -> str:
     from ..api.packets import waiting_place
+    from ..api.switches import resumes_unasked
 
-    is_sent = call.profile.settings.auto_resume and not created.index_problem
+    is_sent = not created.index_problem and resumes_unasked(call.profile, call.caller)
     if call.place.in_chat or not call.caller.is_owner:
         return say.automatic if is_sent else say.manual
     if is_sent and call.profile.enabled:

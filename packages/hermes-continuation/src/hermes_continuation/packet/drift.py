@@ -1,14 +1,25 @@
 """What has changed in the project since a packet was written."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hermes_common.base.git import Repo
+from hermes_common.base.git import NewCommits, Repo
+from hermes_common.base.text import one_line
 
 from .cleaner import Cleaner
 from .model import Packet, RepoState
 from .sections.repo import SHORT_HASH
+
+_COMMITS_NAMED = 5
+_AUTHOR_CHARS = 40
+_SUBJECT_CHARS = 100
+
+
+@dataclass(frozen=True)
+class NamedCommit:
+    author: str
+    subject: str
 
 
 @dataclass(frozen=True)
@@ -24,6 +35,8 @@ class Drift:
     branch: Move | None = None
     head: Move | None = None
     files: tuple[str, ...] = ()
+    commits: tuple[NamedCommit, ...] = ()  # the newest first
+    has_more_commits: bool = False
 
     @property
     def is_empty(self) -> bool:
@@ -40,6 +53,17 @@ def compare(packet: Packet, now: Repo, fingerprints: Mapping[str, str]) -> Drift
         return Drift(git_problem=now.problem, files=tuple(sorted(names)))
     names |= _changed_by_status(packet, now)
     return Drift(branch=_branch_move(then, now), head=_head_move(then, now), files=tuple(sorted(names)))
+
+
+def with_commits(drift: Drift, new: NewCommits) -> Drift:
+    clean = Cleaner()
+    named = tuple(
+        NamedCommit(
+            one_line(clean(commit.author, _AUTHOR_CHARS)), one_line(clean(commit.subject, _SUBJECT_CHARS))
+        )
+        for commit in new.commits[:_COMMITS_NAMED]
+    )
+    return replace(drift, commits=named, has_more_commits=new.has_more or len(new.commits) > len(named))
 
 
 def _branch_move(then: RepoState, now: Repo) -> Move | None:

@@ -28,7 +28,8 @@ class Delivery:
     marker: str = ""  # text by which it is known in the live history
     position: int = 0  # which of the live history's user messages carried it
     compaction: str = ""  # the mark of the last compaction before it was sent
-    repeats: int = 0  # times that it was sent again after a turn that had a reply
+    repeats: int = 0  # times that it was sent again because its turn was taken back
+    losses: int = 0  # and because the host had kept the turn without it
 
 
 def deliveries_for(store: Store, session_id: str, person: str) -> list[Delivery]:
@@ -45,3 +46,8 @@ def drop_delivery(store: Store, delivery: Delivery) -> None:
     with store.write() as db:
         sql = "DELETE FROM deliveries WHERE session_id = ? AND kind = ? AND subject = ?"
         db.execute(sql, (delivery.session_id, delivery.kind, delivery.subject))
+
+
+def unanswered_packets(store: Store, session_id: str) -> list[Delivery]:
+    where = "session_id = ? AND kind = 'packet' AND progress IN ('due', 'sent') AND losses = 0"
+    return store.select(Delivery, "deliveries", where=where, values=[session_id])

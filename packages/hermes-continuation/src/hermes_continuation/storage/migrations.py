@@ -34,7 +34,18 @@ MIGRATIONS = (
             session_id TEXT NOT NULL, kind TEXT NOT NULL, subject TEXT NOT NULL, person TEXT NOT NULL,
             chat TEXT NOT NULL, at REAL NOT NULL, packet_id TEXT NOT NULL, asked_for INTEGER NOT NULL,
             progress TEXT NOT NULL, marker TEXT NOT NULL, position INTEGER NOT NULL,
-            compaction TEXT NOT NULL, repeats INTEGER NOT NULL, PRIMARY KEY (session_id, kind, subject))""",
+            compaction TEXT NOT NULL, repeats INTEGER NOT NULL, losses INTEGER NOT NULL,
+            PRIMARY KEY (session_id, kind, subject))""",
+        """INSERT OR IGNORE INTO deliveries
+            SELECT received_by, 'packet', path, person, chat, created_at, id, 0,
+                CASE state WHEN 'assigned' THEN 'due' ELSE 'settled' END, '', 0, '', 0, 0
+            FROM packets WHERE received_by IS NOT NULL""",
+        "ALTER TABLE packets ADD COLUMN made_in TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE packets ADD COLUMN successor TEXT",
+        """CREATE TABLE compactions (
+            session_id TEXT NOT NULL, mark TEXT NOT NULL, reading TEXT NOT NULL, tries INTEGER NOT NULL,
+            gave_record INTEGER NOT NULL, PRIMARY KEY (session_id, mark))""",
+        "CREATE TABLE model_calls (purpose TEXT PRIMARY KEY, calls INTEGER NOT NULL)",
         "CREATE TABLE switches (chat TEXT PRIMARY KEY, enabled INTEGER NOT NULL)",
     ),
 )

@@ -1,7 +1,7 @@
 """The packets that this profile wrote, and who is to receive each."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -15,9 +15,11 @@ if TYPE_CHECKING:
     from ..packet.model import Carried, Packet
 
 WAIT_SECONDS = 24 * 3600
+RESUMED_FOLDER = "resumed-work"  # within the plugin's data. Its packets wait nowhere
 _MOST_ROWS = 1000
 # A packet waits in its chat or, in a terminal, in its project.
-_WAITING_THERE = "state = 'waiting' AND person = ? AND chat = ? AND (chat != '' OR project = ?)"
+_THERE = f"person = ? AND chat = ? AND (chat != '' OR project = ?) AND NOT instr(path, '{RESUMED_FOLDER}')"
+_WAITING_THERE = f"state = 'waiting' AND {_THERE}"
 _WAITING_FROM = "state = 'waiting' AND person = ? AND chat = ? AND session_id = ?"
 
 DeliveryState = Literal["waiting", "received", "stored"]
@@ -40,7 +42,9 @@ class IndexedPacket:
     carried: str  # a `Carried`, as JSON
     # assigned: to a session that hasn't seen it yet. replaced: by a newer one.
     state: Literal["waiting", "assigned", "received", "replaced"] = "waiting"
-    received_by: str | None = None
+    received_by: str | None = None  # the first session to take it; `deliveries` has them all
+    made_in: str = ""  # the session in which `create` was typed, or else the one that it read
+    successor: str | None = None  # the session that followed that one, once it has taken the packet
 
     def delivery(self, now: float) -> DeliveryState:
         if self.received_by:
@@ -87,6 +91,7 @@ class PacketIndex:
             project=project,
             session_id=packet.session_id,
             carried=json.dumps(to_json(carried)),
+            made_in=caller.session_id or packet.session_id,
         )
         with self._store.write() as db:
             sql = f"UPDATE packets SET state = 'replaced' WHERE {_WAITING_THERE}"
@@ -122,21 +127,44 @@ class PacketIndex:
     def by_id(self, packet_id: str) -> IndexedPacket | None:
         return next(iter(self._select("id = ?", packet_id)), None)
 
-    def assign(self, caller: Caller, project: str, now: float) -> None:
-        """Give a new session the packet that waits for it."""
-        if waiting := self.waiting(caller, project, now):
-            sql = "UPDATE packets SET state = 'assigned', received_by = ? WHERE id = ? AND state = 'waiting'"
-            with self._store.write() as db:
-                db.execute(sql, (caller.session_id, waiting.id))
+    def owed_to_successor(
+        self, caller: Caller, project: str, now: float, left_sessions: Collection[str]
+    ) -> IndexedPacket | None:
+        """The newest one here, if it was made in a session that was just left and another took it first."""
+        where = f"{_THERE} AND created_at > ?"
+        found = self._select(where, caller.person, caller.chat, project, now - WAIT_SECONDS)
+        if not found:
+            return None
+        newest = found[0]
+        is_owed = newest.made_in in left_sessions and newest.successor is None
+        is_own = caller.session_id in (newest.made_in, newest.session_id)
+        return newest if is_owed and not is_own and newest.state != "replaced" else None
 
-    def take(self, session_id: str) -> IndexedPacket | None:
-        """The packet assigned to this session, once."""
-        sql = "UPDATE packets SET state = 'received' WHERE id = ? AND state = 'assigned'"
-        for row in self._select("received_by = ? AND state = 'assigned'", session_id):
-            with self._store.write() as db:
-                if db.execute(sql, (row.id,)).rowcount:
-                    return row
-        return None
+    def assign(self, row: IndexedPacket, session_id: str, *, is_successor: bool) -> None:
+        with self._store.write() as db:
+            sql = "UPDATE packets SET state = 'assigned', received_by = ? WHERE id = ? AND state = 'waiting'"
+            db.execute(sql, (session_id, row.id))
+            if is_successor:
+                db.execute("UPDATE packets SET successor = ? WHERE id = ?", (session_id, row.id))
+
+    def mark_received(self, packet_id: str, session_id: str) -> None:
+        sql = "UPDATE packets SET state = 'received', received_by = ? WHERE id = ? AND state != 'received'"
+        with self._store.write() as db:
+            db.execute(sql, (session_id, packet_id))
+
+    def release(self, packet_id: str, session_id: str) -> None:
+        """It never reached that session, so it waits again, unless a newer one has been made there."""
+        with self._store.write() as db:
+            row = self.by_id(packet_id)
+            if row is None:
+                return
+            if row.successor == session_id:
+                db.execute("UPDATE packets SET successor = NULL WHERE id = ?", (row.id,))
+            if row.received_by == session_id:
+                where = f"{_THERE} AND created_at > ?"
+                newer = self._select(where, row.person, row.chat, row.project, row.created_at)
+                sql = "UPDATE packets SET state = ?, received_by = NULL WHERE id = ?"
+                db.execute(sql, ("replaced" if newer else "waiting", row.id))
 
     def disown(self, row: IndexedPacket) -> None:
         with self._store.write() as db:
@@ -146,7 +174,8 @@ class PacketIndex:
         self, session_ids: Sequence[str], named: Sequence[str], caller: Caller
     ) -> IndexedPacket | None:
         """The newest packet that the conversation received, or that it read and may see."""
-        received = [row for session_id in session_ids for row in self._select("received_by = ?", session_id)]
+        sent = f"SELECT packet_id FROM deliveries WHERE session_id IN ({placeholders(session_ids)})"
+        received = self._select(f"id IN ({sent} AND progress != 'due')", *session_ids)
         read = [row for row in map(self.by_id, named) if row and row.belongs_to(caller)]
         from_others = [row for row in (*received, *read) if row.session_id not in session_ids]
         return max(from_others, key=lambda row: row.created_at, default=None)

@@ -6,7 +6,7 @@ from pathlib import Path
 from hermes_common.base import git
 
 from ..evidence.documents import PROGRESS_FILE
-from ..packet.drift import Drift, compare
+from ..packet.drift import Drift, compare, with_commits
 from ..packet.model import Packet
 from .packet_files import FOLDER
 
@@ -54,4 +54,8 @@ def read_drift(packet: Packet) -> Drift:
     if not git.fingerprint(project):
         return Drift(missing_folder=project)
     today = {name: git.fingerprint(git.path_named(name)) for name in packet.fingerprints or {}}
-    return compare(packet, git.read_repo(project), today)
+    now = git.read_repo(project)
+    drift = compare(packet, now, today)
+    if drift.head and now.root and now.head and packet.repo.head:
+        return with_commits(drift, git.commits_between(now.root, packet.repo.head, now.head))
+    return drift

@@ -9,12 +9,10 @@ from hermes_common.base.records import to_json
 from hermes_common.base.store import Store
 from hermes_common.conversation.caller import Caller
 
-from .packet_index import IndexedPacket, digest
+from .packet_index import RESUMED_FOLDER, IndexedPacket, digest
 
 if TYPE_CHECKING:
     from ..packet.model import Carried, Packet
-
-RESUMED_FOLDER = "resumed-work"  # within the plugin's data
 
 
 def is_resumed(row: IndexedPacket) -> bool:

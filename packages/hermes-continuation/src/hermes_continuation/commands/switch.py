@@ -1,0 +1,46 @@
+"""`on`, `off`, and what `status` says about them."""
+
+from hermes_common.base.records import JsonObject
+from hermes_common.commands.command import Invocation, Result, command
+from hermes_common.commands.options import NoOptions
+
+from ..settings import Settings
+
+
+def switch_on(call: Invocation[Settings], _: NoOptions) -> Result:
+    """Turn pointers, automatic delivery, reminders and notices on, for this chat or profile."""
+    return _switch(call, on=True)
+
+
+def switch_off(call: Invocation[Settings], _: NoOptions) -> Result:
+    """Turn them off, for this chat or profile. Commands and tools still work."""
+    return _switch(call, on=False)
+
+
+def status_details(call: Invocation[Settings]) -> JsonObject:
+    from ..api.switches import activity
+
+    found = activity(call.profile, call.caller)
+    return {
+        "automatic_help": _in_words(call.place.prefix, on=found.switched_on),
+        "model_calls": found.calls_on_request + found.calls_after_compaction,
+        "calls_after_compaction": found.calls_after_compaction,
+    }
+
+
+def _switch(call: Invocation[Settings], *, on: bool) -> Result:
+    from hermes_common.profile.switches import set_switch
+
+    set_switch(call.profile, call.caller, on=on)
+    words = _in_words(call.place.prefix, on=on)
+    scope = "this profile" if call.caller.is_owner else "this chat"
+    lead = f"Pointers, automatic delivery, reminders and notices for {scope}: {words}"
+    return Result({"success": True, "automatic_help": words}, lead=lead)
+
+
+def _in_words(prefix: str, *, on: bool) -> str:
+    return "on, as far as the settings allow" if on else f"off, until `{prefix} on`"
+
+
+ON = command("on", switch_on, NoOptions, examples=("on",))
+OFF = command("off", switch_off, NoOptions, examples=("off",))
