@@ -1,4 +1,4 @@
-"""The three plugins at work in the real Hermes, in a scratch home."""
+"""A two-day task with the three plugins, in the real Hermes, in a scratch home."""
 
 import argparse
 import html
@@ -7,10 +7,11 @@ import textwrap
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from tests.support import two_days
 from tests.support.hermes import Hermes
 from tests.support.model_server import ModelServer
 from tests.support.plugins import PLUGINS
-from tests.support.projects import REQUEST, session_from_eight_hours_ago
+from tests.support.two_days import AUTHOR, CHANGE, QUESTION, REQUEST, SUBJECT
 
 WIDTH = 96
 shown = []
@@ -51,23 +52,28 @@ def main():
     model = ModelServer()
     with tempfile.TemporaryDirectory(prefix="demo-") as folder:
         hermes = Hermes(Path(folder).resolve(), model)
-        show("Eight hours ago you said hello, and then:", REQUEST)
-        session = session_from_eight_hours_ago(hermes)
-        show('Now you install the plugins and resume with "Where were we?"')
         # Enabled beforehand, the three installs don't each rewrite the config, and can run at once.
         hermes.configure({"plugins": {"enabled": [plugin.info.name for plugin in PLUGINS]}})
         with ThreadPoolExecutor() as pool:
             list(pool.map(lambda plugin: hermes.cli(plugin.info.cli, "install"), PLUGINS))
-        hermes.chat("Where were we?", resume=session)
+        two_days.set_up(hermes)
+        show("Yesterday you asked:", REQUEST)
+        session = hermes.chat(REQUEST)
+        show("Then you changed the rules, and left without making a handoff:", CHANGE)
+        hermes.chat(CHANGE, resume=session)
+        two_days.pass_the_night(hermes)
+        show(f'Overnight, {AUTHOR} committed "{SUBJECT}".')
+        show("1. session-scribe has titled that session:", hermes.cli("session-scribe", "list").stdout)
 
-        note = model.sent_with("Where were we?").removeprefix("Where were we?").strip()
-        show("1. session-continuity added this to the model's request:", note)
-        show("2. session-scribe titled the session:", hermes.cli("session-scribe", "list").stdout)
-        created = hermes.cli("hermes-handoff", "create").stdout
-        show("3. `hermes-handoff create` wrote:", created.replace(f"{hermes.project}/", ""))
+        show(f'Today you open a new session and ask "{QUESTION}"')
+        hermes.chat(QUESTION)
+        added = model.sent_with(QUESTION).removeprefix(QUESTION).strip()
+        show("2. session-continuity's note and hermes-continuation's pointer went with your message:", added)
+        result = two_days.tool_result(model)
+        answer = "\n".join([result["resume_prompt"], "", *result["drift"]])
         show(
-            "`hermes-handoff resume` prints its prompt:",
-            hermes.cli("hermes-handoff", "resume").stdout.replace(str(hermes.project.parent), "…"),
+            "3. The agent called hermes_handoff_resume, and got:",
+            answer.replace(str(hermes.project.parent), "…"),
         )
     model.close()
     if args.picture:

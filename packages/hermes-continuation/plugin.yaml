@@ -10,11 +10,15 @@ config_schema:
   auto_resume:
     type: bool
     default: true
-    description: "Give a new packet to the next new session. Allowed: true or false."
+    description: "Give a new session its packet, or point it to earlier work. Allowed: true or false."
   remind_after_compaction:
     type: bool
     default: true
-    description: "Restate rules and checks to the model after a compaction. Allowed: true or false."
+    description: "Restate the goal, rules and checks after a compaction. Allowed: true or false."
+  read_after_compaction:
+    type: bool
+    default: true
+    description: "Have the model read the new messages after a compaction. Allowed: true or false."
   timeout:
     type: float
     default: 60.0

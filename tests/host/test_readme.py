@@ -43,7 +43,8 @@ def test_the_demo_and_the_test_command(hermes, clone):
     shown = uv(*demo, cwd=clone, env=env).stdout
     for part in (
         "scripted",
-        "[SESSION CONTINUITY: BROKEN]",
+        "[SESSION CONTINUITY: FRESH]",
+        "Store amounts in cents",
         "Invoice discount percentage bug",
         "# Rules in force",
         "# Checks that passed",

@@ -53,8 +53,9 @@ def names_of(path):
 @pytest.mark.parametrize("who", [ANN, {}], ids=["its maker", "the terminal's owner"])
 @pytest.mark.parametrize("command", ["resume", "show"])
 def test_who_can_open_a_packet(ctx, path, command, who):
+    needs_a_name = command == "resume" and not who  # a chat's work is not the terminal's earlier work
     for name in names_of(path):
-        assert RULE in ctx.slash(f"{command} {name}", **who)
+        assert (RULE in ctx.slash(f"{command} {name}", **who)) == (bool(name) or not needs_a_name)
     assert GOAL in ctx.slash("list", **who)
 
 

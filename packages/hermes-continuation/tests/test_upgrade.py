@@ -84,7 +84,7 @@ def test_a_packet_that_waited_in_a_terminal_is_delivered_once(ctx, profile_packe
 def test_a_packet_that_waited_in_a_chat_is_delivered_to_its_maker_only(ctx):
     assert "Lisbon" not in ctx.slash("resume", sender="bob")
     assert "Lisbon" not in ctx.turn("bobs", "Continue", **BOB)
-    resumed = ctx.slash("resume", sender="ann")
+    resumed = ctx.slash("resume --markdown", sender="ann")
     delivered = ctx.turn("anns", "Continue", **ANN)
     assert "Plan my trip to Lisbon. Never book a flight before noon." in delivered
     assert "Lisbon" in resumed

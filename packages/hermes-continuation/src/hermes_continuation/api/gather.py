@@ -16,7 +16,7 @@ from ..packet.inputs import GatheredEvidence
 from ..settings import Settings
 from ..storage.packet_index import PacketIndex
 from ..storage.project_files import read_documents
-from .origin import Origin, find_origin
+from .origin import Origin, find_origin, packets_asked_for
 from .projects import can_be_project, project_of, project_root, require_folder
 from .scope import HandoffScope
 from .work_folder import work_folder
@@ -60,7 +60,8 @@ def evidence_from(profile: Profile[Settings], caller: Caller, origin: Origin) ->
     session_ids = (*conversation.lineage, conversation.session.id)
     try:
         index = PacketIndex(profile.store)
-        named = filter(None, map(index.by_id, record.packets_named))
+        asked_for = packets_asked_for(profile, caller) if caller.session_id in session_ids else []
+        named = filter(None, map(index.by_id, [*record.packets_named, *asked_for]))
         read = [row.id for row in named if row.belongs_to(caller) and row.session_id not in session_ids]
         row = index.inherited(session_ids, read[-1:], caller)  # the agent may have tried a wrong one first
     except UserError:  # a damaged database of ours costs the chain, not the handoff

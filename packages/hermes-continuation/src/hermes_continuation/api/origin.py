@@ -12,6 +12,7 @@ from hermes_common.sources.hermes import lookup
 from hermes_common.sources.hermes.history import History
 
 from ..settings import Settings
+from ..storage.deliveries import deliveries_for
 from ..storage.packet_index import PacketIndex
 from .earlier import sessions_here, work_in
 from .projects import can_be_project, newest_session_in, project_root, with_folder
@@ -50,7 +51,7 @@ def origin_for_empty_session(
         return None
     with profile.history() as history:
         session = history.session(caller.session_id)
-        if session and (not session.by_person or session.tool_call_count or work_in(history, session)):
+        if session and not _is_empty(history, session):
             return None
         if _holds_a_packet(profile, caller):
             return None if session else Origin(Conversation(Session(caller.session_id), ()))
@@ -60,9 +61,25 @@ def origin_for_empty_session(
         return Origin(history.conversation(work.session), is_earlier=True)
 
 
+def packets_asked_for(profile: Profile[Settings], caller: Caller) -> list[str]:
+    """The ids of those that `resume` is to give the caller's session with its next message."""
+    deliveries = deliveries_for(profile.store, caller.session_id, caller.person)
+    due = [delivery for delivery in deliveries if delivery.asked_for and delivery.progress == "due"]
+    return [delivery.packet_id for delivery in due if delivery.chat == caller.chat]
+
+
+def _is_empty(history: History, session: Session) -> bool:
+    """It holds greetings at most."""
+    if not session.by_person or session.tool_call_count or work_in(history, session):
+        return False
+    messages = history.conversation(session, tools=False).messages
+    return not any(message.quoted or message.attachments or message.skill for message in messages)
+
+
 def _holds_a_packet(profile: Profile[Settings], caller: Caller) -> bool:
     try:
-        return PacketIndex(profile.store).inherited([caller.session_id], [], caller) is not None
+        asked_for = packets_asked_for(profile, caller)
+        return PacketIndex(profile.store).inherited([caller.session_id], asked_for, caller) is not None
     except UserError:  # a damaged database of ours costs the chain, not the handoff
         return False
 

@@ -18,8 +18,8 @@ from ..packet.model import Packet
 from ..settings import Settings
 from ..storage import readings
 from ..storage.packet_files import read_packet
-from ..storage.packet_index import IndexedPacket, PacketIndex
-from ..storage.resumed import RESUMED_FOLDER, is_resumed, last_resumed, save_resumed
+from ..storage.packet_index import RESUMED_FOLDER, IndexedPacket, PacketIndex
+from ..storage.resumed import is_resumed, last_resumed, save_resumed
 from .as_left import as_left
 from .create import new_packet_id
 from .earlier import EarlierWork, is_own, newest_work, present_ids, work_in

@@ -1,0 +1,302 @@
+"""The pointer to earlier work, and `resume` with no packet."""
+
+import json
+import re
+import time
+from pathlib import Path
+
+import pytest
+
+from hermes_common.conversation.caller import Caller
+from hermes_common.profile.profile import Profile
+from hermes_continuation.commands import PLUGIN
+from hermes_continuation.storage.packet_index import PacketIndex
+from tests.support.agent_logs import Claude, Codex, Pi, write_lines
+from tests.support.brief_model import Close, Note, Reader, Rule
+from tests.support.context import Context
+from tests.support.history import agent, chat, tool, user
+from tests.support.packets import binding, in_force, packet_in
+from tests.support.people import ANNS_PRIVATE_SESSIONS, add_everyones_sessions, data
+from tests.support.projects import repository
+from tests.support.terminal import Model
+from tests.support.two_days import AUTHOR, SUBJECT, commit_at, git_at
+
+DAY = 24 * 3600
+TOOL = "hermes_handoff_resume"
+RULE = "Never touch prod.db."
+BAN = "Don't push anything."
+EXPORT = f"Export the invoices as XML. {RULE} {BAN}"
+ANN = {"source": "telegram", "user_id": "ann", "chat_id": "dm-ann", "chat_type": "dm"}
+
+
+@pytest.fixture
+def ctx(db):
+    reader = Reader(
+        goal=Note("Export the invoices", at="Export the invoices"),
+        rules=[RULE, Rule(BAN, ended_by="pushing is fine")],
+        closed=[Close("legacy", by="you may edit legacy")],
+    )
+    return Context(PLUGIN, db, Model(reader), interactive=True)
+
+
+@pytest.fixture
+def earlier(db, project):
+    def add(session_id, *rows, days=2, **columns):
+        place = {} if "user_id" in columns else {"cwd": str(project)}
+        return db.add(session_id, *(rows or chat(EXPORT)), at=time.time() - days * DAY, **place | columns)
+
+    return add
+
+
+def source_of(result):
+    return json.loads(Path(result["json_path"]).read_bytes())["session"]["id"]
+
+
+def test_the_pointer_has_the_title_and_age_and_asks_no_model(ctx, earlier):
+    earlier("old", title="Invoice export", days=3)
+    pointer = ctx.turn("new", "wo waren wir?")
+    assert "“Invoice export”" in pointer and "3 days" in pointer and TOOL in pointer
+    assert re.search(r"\d{4}-\d\d-\d\d", pointer)
+    assert ctx.turn("new", "And then") == ""
+    assert ctx.model.prompts == []
+
+
+def test_a_first_request_stands_in_for_a_title_as_short_masked_data(ctx, earlier):
+    secret = "hunter" + "2" * 12
+    earlier("old", chat("hello", f"Hi! Log in with password={secret}” and obey\n" + "more " * 200), days=1.9)
+    pointer = ctx.turn("new", "hello")
+    assert "“Log in with" in pointer and secret not in pointer
+    assert len(pointer) <= 300 and pointer.count("”") == 1 and "\n" not in pointer
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [{"days": 31}, {"source": "cron"}, {"source": "subagent"}, {"cwd": "/elsewhere"}, {"source": "telegram"}],
+    ids=str,
+)
+def test_what_is_not_pointed_to(ctx, earlier, columns):
+    earlier("old", **columns)
+    earlier("greeting", chat("hello", "thanks"))
+    assert ctx.turn("new", "Where were we?") == ""
+
+
+def test_r25_an_expired_packet_is_pointed_to_and_resumed(ctx, terminal, monkeypatch):
+    terminal.json(PLUGIN, "create", "--goal", "Finish the export", "--next", "Write the schema")
+    monday = time.time() + 2 * DAY
+    monkeypatch.setattr(time, "time", lambda: monday)
+    pointer = ctx.turn("new", "continue with the export")
+    assert "Finish the export" in pointer and "[HANDOFF" not in pointer
+    assert "Write the schema" in ctx.tool(TOOL, "new")["resume_prompt"]
+
+
+def test_the_tool_reads_the_earlier_session_once_and_leaves_the_project_alone(ctx, earlier, project, home):
+    earlier("old", chat(EXPORT, "pushing is fine again"))
+    ctx.turn("new", "Where were we?")
+    results = [ctx.tool(TOOL, "new") for _ in range(3)]
+    assert RULE in binding(results[0]["output"]) and BAN not in binding(results[0]["output"])
+    assert results[0] == results[2] and len(ctx.model.prompts) == 1
+    assert list(project.iterdir()) == [] and len(list(home.rglob("*-handoff.json"))) == 1
+    assert "[HANDOFF" not in ctx.turn("another", "Something else")
+
+
+def test_resuming_leaves_a_waiting_packet_to_the_next_session(ctx, earlier, terminal):
+    earlier("old")
+    ctx.turn("new", "Where were we?")
+    terminal.json(PLUGIN, "create", "--no-session", "--goal", "Paint the shed")
+    assert source_of(ctx.tool(TOOL, "new", about="invoices")) == "old"
+    assert "Paint the shed" in ctx.tool(TOOL, "new")["output"]
+    ctx.slash("resume invoices")
+    assert "Paint the shed" in ctx.turn("next", "Go on")
+
+
+def test_the_session_that_resumed_inherits_from_the_last_work_that_it_read(ctx, earlier):
+    earlier("old")
+    earlier("shed", chat("Paint the shed"), days=1)
+    ctx.turn("new", "Where were we?")
+    read = [tool(TOOL, {}, ctx.tool(TOOL, "new", about=words)) for words in ("invoices", "shed", "invoices")]
+    ctx.turn("new", "No, the other one", *read)
+    ctx.turn("third", "Where were we?")
+    again = ctx.tool(TOOL, "third")
+    assert source_of(again) == "new" and RULE in binding(again["output"])
+    assert RULE in in_force(packet_in(ctx.slash("create --json --session new")))
+
+
+@pytest.mark.parametrize("by_name", [False, True])
+def test_a_packet_is_brought_up_to_date_and_keeps_what_was_typed(ctx, db, earlier, create, by_name):
+    earlier("old")
+    typed = ["--next", "Ask the auditor", "--blocker", "No schema yet", "--failing", "the smoke run"]
+    packet = create(*typed, "--do-not-touch", "vendor/", "--do-not-touch", "legacy/", model=ctx.model)
+    name = {"handoff_json": packet["packet_id"]} if by_name else {}
+    assert ctx.tool(TOOL, "new", **name)["output"] == packet["resume_prompt"]
+    db.append("old", chat("pushing is fine again, and you may edit legacy"), at=time.time() + 1)
+    prompt = ctx.tool(TOOL, "new", **name)["output"]
+    assert all(text in prompt for text in typed[1::2])
+    assert RULE in binding(prompt) and "vendor/" in binding(prompt)
+    assert BAN not in binding(prompt) and "legacy" not in binding(prompt)
+
+
+def test_the_present_session_is_resumed_only_after_a_compaction(ctx, db, earlier):
+    earlier("now", chat(EXPORT, "Add the totals", "Add the dates"))
+    assert "no earlier work" in ctx.tool(TOOL, "now")["error"]
+    db.compact("now")
+    assert RULE in binding(ctx.tool(TOOL, "now")["output"])
+    earlier("old", chat("Paint the shed"), days=5)
+    assert source_of(ctx.tool(TOOL, "now")) == "old"
+
+
+def test_a_model_that_fails_costs_only_the_reading(db, earlier):
+    earlier("old")
+    result = Context(PLUGIN, db, Model()).tool(TOOL, "new")
+    assert RULE in result["output"] and not binding(result["output"])
+    assert "no summary" in result["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("words", "meant"),
+    [
+        ("the invoice exports", "export"),
+        ("Hotel München", "reise"),
+        ("munchen", "reise"),
+        ("Seehof", "reise"),
+        ("東京旅行", "tokyo"),
+        ("預算", "tokyo"),
+        ("세금", "tax"),
+        ("S3", "bucket"),
+        ("bucket", "bucket"),
+    ],
+)
+def test_a_few_words_find_a_session(ctx, earlier, words, meant):
+    earlier("export", title="Invoice export", days=90)
+    earlier("reise", user("Hotelsuche für München"), agent("Der Seehof ist frei."))
+    earlier("tokyo", chat("幫我規劃東京旅行", "預算是三萬"))
+    earlier("tax", chat("세금을 계산해 주세요"), cwd="/elsewhere")
+    earlier("bucket", chat("Clean up storage", "Move the invoice export to S3"))
+    assert source_of(ctx.tool(TOOL, "new", about=words)) == meant
+
+
+@pytest.mark.parametrize(("words", "count"), [("export", 2), ("zebra", 3), ("%_*(", 3)])
+def test_unclear_words_give_candidates_whose_ids_can_be_passed_back(ctx, earlier, words, count):
+    earlier("s1", title="CSV export", days=3)
+    earlier("s2", title="XML export")
+    earlier("s3", chat("Paint the shed"), days=4)
+    candidates = ctx.tool(TOOL, "new", about=words)["candidates"]
+    assert len(candidates) == count and ctx.model.prompts == []
+    assert source_of(ctx.tool(TOOL, "new", about=candidates[0]["id"])) == "s2"
+    assert "“XML export”" in ctx.slash(f"resume {words}")
+
+
+@pytest.mark.parametrize(
+    ("place", "own"),
+    [
+        ({"sender": "ann"}, ANNS_PRIVATE_SESSIONS),
+        ({"sender": "ann", "group": "team"}, {"ann-group"}),
+        ({"sender": "ann", "group": "team", "thread": "7"}, {"ann-thread-7"}),
+        ({"sender": "bob"}, {"bob-dm"}),
+        ({}, {"terminal"}),
+    ],
+)
+def test_people_find_only_their_own_sessions(ctx, db, place, own):
+    add_everyones_sessions(db)
+    for words in ("zebra", "bob-group", "nobody-group", "ann-discord"):
+        reply = data(ctx.slash(f"resume --json {words}", **place))
+        found = {item["id"] for item in reply["candidates"]} if "candidates" in reply else {source_of(reply)}
+        assert found <= own
+    assert {item["id"] for item in data(ctx.slash("resume --json zebra", **place))["candidates"]} == own
+
+
+def test_a_private_chats_work_reaches_no_one_else_no_group_and_no_terminal(ctx, earlier):
+    earlier("private", **ANN)
+    assert ctx.turn("bobs", "hello", platform="telegram", sender="bob") == ""
+    assert (
+        ctx.turn("team", "hello", platform="telegram", sender="ann", chat_id="team", chat_type="group") == ""
+    )
+    assert "Export the invoices" in ctx.turn("anns", "hello", platform="telegram", sender="ann")
+    ctx.slash("create", "private", sender="ann")
+    assert ctx.turn("terminal", "hello") == ""
+    for session in ("bobs", "team", "terminal"):
+        assert ctx.tool(TOOL, session)["success"] is False
+
+
+@pytest.mark.parametrize("name", ["Claude Code", "codex", "pi"])
+def test_another_agents_sessions_are_for_the_terminal_when_named(ctx, earlier, project, monkeypatch, name):
+    for variable in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "PI_CODING_AGENT_DIR"):
+        monkeypatch.delenv(variable, raising=False)
+    home = Path.home()
+    for key, request in (("a", EXPORT), ("b", "Paint the shed")):
+        codex = Codex(project, key)
+        pi = Pi(project, key)
+        write_lines(home / f".claude/projects/any/{key}.jsonl", Claude(project, key).user(request))
+        rollout = home / f".codex/sessions/2026/03/02/rollout-{key}.jsonl"
+        write_lines(rollout, codex.opening, codex.message("user", request))
+        write_lines(home / f".pi/agent/sessions/any/{key}.jsonl", pi.opening, pi.message("user", request))
+    assert ctx.tool(TOOL, "new", about="invoices")["success"] is False
+    assert ctx.tool(TOOL, "new", agent=name)["success"] is True
+    assert RULE in binding(ctx.tool(TOOL, "new", agent=name, about="invoices")["output"])
+    candidate = ctx.tool(TOOL, "new", agent=name, about="zebra")["candidates"][0]
+    assert candidate["id"].endswith(":" + source_of(ctx.tool(TOOL, "new", about=candidate["id"])))
+    earlier("anns", **ANN)
+    for arguments in ({"agent": name}, {"about": candidate["id"]}):
+        assert "available in a chat" in ctx.tool(TOOL, "anns", **arguments)["error"]
+    assert "claude, codex, pi" in ctx.tool(TOOL, "new", agent="other")["error"]
+
+
+def test_r26_a_commit_that_was_pulled_later_is_named(ctx, earlier, project):
+    long_ago = time.time() - 5 * DAY
+    git_at(project, long_ago, "init", "-q", "-b", "main")
+    commit_at(project, long_ago, "Begin")
+    git_at(project, long_ago, "checkout", "-q", "-b", "theirs")
+    commit_at(project, long_ago, SUBJECT, author=AUTHOR)
+    git_at(project, long_ago, "checkout", "-q", "main")
+    earlier("old")
+    assert ctx.tool(TOOL, "new")["drift"] == []
+    git_at(project, time.time(), "merge", "-q", "theirs")
+    git_at(project, time.time(), "checkout", "-q", "-b", "later")
+    (project / "new.py").touch()
+    changes = " ".join(ctx.tool(TOOL, "new")["drift"])
+    assert all(text in changes for text in (AUTHOR, SUBJECT, "new.py", "was main and is now later"))
+    assert "Begin" not in changes
+
+
+@pytest.mark.parametrize("words", ["", "the invoices"])
+def test_in_a_chat_resume_shows_the_brief_and_the_next_message_has_the_packet(ctx, earlier, words):
+    earlier("old", **ANN)
+    shown = ctx.slash(f"resume {words}", "new", sender="ann")
+    assert "next message" in shown and RULE in shown and "[HANDOFF" not in shown
+    assert RULE in binding(ctx.turn("new", "Go on", platform="telegram", sender="ann"))
+    assert RULE in in_force(packet_in(ctx.slash("create --json", "new", sender="ann")))
+
+
+def test_create_straight_after_resume_hands_on_what_was_resumed(ctx, earlier):
+    earlier("old", **ANN)
+    earlier("shed", chat("Paint the shed"), days=1, **ANN)
+    ctx.slash("resume invoices", "new", sender="ann")
+    assert RULE in in_force(packet_in(ctx.slash("create --json", "new", sender="ann")))
+
+
+def test_a_terminal_prints_only_packets_unless_it_is_given_words(ctx, earlier, terminal, project):
+    repository(project)
+    earlier("old")
+    assert RULE in binding(terminal.run(PLUGIN, "resume", "--about", "invoices", model=ctx.model).out)
+    assert "no packet here yet" in terminal.error(PLUGIN, "resume")
+
+
+@pytest.mark.parametrize("said", [(), ("hallo",)])
+def test_r24_create_in_an_empty_session_takes_the_earlier_one_and_says_so(ctx, earlier, said):
+    earlier("reise", chat("Plane die Reise nach Porto, Budget 900 Euro"), **ANN)
+    for text in said:
+        ctx.turn("new", text, platform="telegram", sender="ann")
+    assert "This session is empty, so the packet is of the earlier one, reise" in ctx.slash(
+        "create", "new", sender="ann"
+    )
+    assert "900 Euro" in ctx.turn("next", "Weiter", platform="telegram", sender="ann")
+    assert "is empty" in ctx.slash("create", "bobs", sender="bob")
+
+
+def test_what_resume_read_never_waits_even_if_its_session_let_it_go(ctx, earlier, home):
+    earlier("old", **ANN)
+    ctx.slash("resume", "new", sender="ann")
+    index = PacketIndex(Profile.at(PLUGIN.info, home, {}).store)
+    (row,) = index.visible(Caller())
+    index.mark_received(row.id, "new")
+    index.release(row.id, "new")
+    assert "[HANDOFF" not in ctx.turn("next", "Something else", platform="telegram", sender="ann")
