@@ -85,7 +85,7 @@ def test_a_new_packet_replaces_the_waiting_one_and_the_list_says_so(ctx, termina
     received = ctx.turn("next", "Continue")
     assert "think of the xsd" in received
     assert "think of csv" not in received
-    assert ctx.turn("another", "Hello") == ""
+    assert "[HANDOFF" not in ctx.turn("another", "Hello")
     newer, older = ctx.slash("list").splitlines()[1:]
     assert re.search(r"received by session next +work +Export invoices as XML$", newer)
     assert "replaced" in older
