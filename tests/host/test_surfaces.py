@@ -31,7 +31,7 @@ def test_the_streaming_cli_shows_a_notice_and_hands_off_with_two_commands(hermes
         assert "Bird survey plan" in cli.type("/scribe list", until="Origin")
         assert "no summary" in cli.type("/continuation create", until="Created Hermes handoff packet.")
         cli.type("/new", until="New session")
-        cli.type("Carry on with it", until=NOTICE)
+        cli.type("Carry on with it", until="Your handoff was given")
     sent = hermes.model.sent_with("Carry on with it")
     assert "Always use Latin names." in sent and "no summary" in sent
     assert "getting long" not in json.dumps(hermes.model.requests)

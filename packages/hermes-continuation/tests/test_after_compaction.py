@@ -21,7 +21,9 @@ READER = Reader(goal="Build the sync service", rules=[RULE, Rule(BAN, ended_by=L
 def ctx(db, project):
     ctx = Context(PLUGIN, db, Model(READER, local=True), interactive=True)
     server = tool("terminal", {"command": "npm run dev", "background": True}, {"session_id": "proc_1"})
-    ctx.turn("s", "Build the sync service", shell("pytest", "1 failed", 1), server, cwd=str(repository(project)))
+    ctx.turn(
+        "s", "Build the sync service", shell("pytest", "1 failed", 1), server, cwd=str(repository(project))
+    )
     for text in (BAN, RULE, LIFTING):
         ctx.turn("s", text)
     ctx.turn("s", "List what is left", todos(pending=["Retries"]))

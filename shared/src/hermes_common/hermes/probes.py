@@ -52,7 +52,8 @@ def loaded_config() -> JsonObject:
 def prompt_loop(ctx: PluginContext) -> PromptLoop | None:
     """None under `-q`, `-Q` and `-z`, in the TUI and in the gateway."""
     cli = getattr(getattr(ctx, "_manager", None), "_cli_ref", None)
-    return PromptLoop(cli) if cli else None
+    is_single_query = getattr(cli, "_single_query_mode", False)  # 0.22 sets `_cli_ref` for those too
+    return PromptLoop(cli) if cli and not is_single_query else None
 
 
 def session_folder(ctx: PluginContext) -> str | None:
