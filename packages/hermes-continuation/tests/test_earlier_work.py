@@ -18,7 +18,7 @@ from tests.support.history import agent, chat, tool, user
 from tests.support.packets import binding, in_force, packet_in
 from tests.support.people import ANNS_PRIVATE_SESSIONS, add_everyones_sessions, data
 from tests.support.projects import repository
-from tests.support.terminal import Model
+from tests.support.terminal import Model, configure
 from tests.support.two_days import AUTHOR, SUBJECT, commit_at, git_at
 
 DAY = 24 * 3600
@@ -59,6 +59,19 @@ def test_the_pointer_has_the_title_and_age_and_asks_no_model(ctx, earlier):
     assert re.search(r"\d{4}-\d\d-\d\d", pointer)
     assert ctx.turn("new", "And then") == ""
     assert ctx.model.prompts == []
+
+
+def test_times_name_their_zone_since_the_user_may_keep_another(ctx, earlier):
+    configure({"timezone": "Asia/Kolkata"})
+    earlier("old", title="Invoice export")
+    assert "UTC+05:30" in ctx.turn("new", "Where were we?")
+    assert "UTC+05:30" in ctx.slash("resume bananas", "new")
+    assert ctx.tool(TOOL, "new")["last_active"].endswith("UTC+05:30")
+
+
+def test_rules_that_stood_side_by_side_leave_one_gap_in_the_users_words(ctx, earlier):
+    earlier("old", chat(EXPORT, "Go on, and pushing is fine now"))
+    assert "Export the invoices as XML. …\n" in ctx.slash("resume --markdown", "new")
 
 
 def test_a_first_request_stands_in_for_a_title_as_short_masked_data(ctx, earlier):
@@ -277,7 +290,8 @@ def test_a_terminal_prints_only_packets_unless_it_is_given_words(ctx, earlier, t
     repository(project)
     earlier("old")
     assert RULE in binding(terminal.run(PLUGIN, "resume", "--about", "invoices", model=ctx.model).out)
-    assert "no packet here yet" in terminal.error(PLUGIN, "resume")
+    error = terminal.error(PLUGIN, "resume")
+    assert "no packet here yet" in error and "resume --about WORDS" in error
 
 
 @pytest.mark.parametrize("said", [(), ("hallo",)])

@@ -32,6 +32,10 @@ def test_a_zone_is_set_shown_and_cleared(ctx, terminal, typed, zone):
     [
         ("Europe/Lisboa", "The nearest: Europe/Lisbon"),
         ("tokio", "The nearest: Asia/Tokyo"),
+        ("Lisbn", "The nearest: Europe/Lisbon."),
+        ("India", "such as Europe/Lisbon"),
+        ("PST", "such as Europe/Lisbon"),
+        ("EST", "no summer time. Give a region and a city, such as America/New_York"),
         ("GMT+3", "such as Europe/Lisbon"),
         ("../../etc/passwd", "No time zone"),
     ],
@@ -56,6 +60,12 @@ def test_a_zone_is_one_persons_and_holds_everywhere(ctx, clock):
     assert "The date has changed" in ctx.turn("s", "More", **CHAT)
     assert "2026-03-03 00:05" in ctx.slash("check", sender="1")
     assert "Tue 03-03 -....." in ctx.slash("history --days 1", sender="1")
+
+
+def test_a_stray_word_after_off_changes_nothing_and_gets_no_advice_on_quotes(ctx):
+    error = ctx.slash("off please", sender="1")
+    assert "unrecognized arguments: please. See" in error
+    assert "FRESH" in ctx.turn("s", "Start", **CHAT)
 
 
 def test_a_chats_switch_wins_over_the_profiles(ctx, clock, terminal):

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 PAUSE = 30 * 60  # seconds of silence after which a person has left
 _EARLIEST = 2 * 86400  # Windows has no local time for the first day of 1970
+_OFFSET_CHARS = len("+05:30")
 
 # Spelled out, because strftime follows the machine's locale.
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -35,6 +36,16 @@ def local(timestamp: float, zone: tzinfo | None) -> datetime:
 
 def stamp(timestamp: float, zone: tzinfo | None) -> str:
     return f"{local(timestamp, zone):%Y-%m-%d %H:%M}"
+
+
+def utc_offset(timestamp: float, zone: tzinfo | None) -> str:
+    """Such as "UTC+05:30"."""
+    return "UTC" + local(timestamp, zone).isoformat(timespec="minutes")[-_OFFSET_CHARS:]
+
+
+def zoned_stamp(timestamp: float, zone: tzinfo | None) -> str:
+    """For a reader who may keep another zone than Hermes does."""
+    return f"{stamp(timestamp, zone)} {utc_offset(timestamp, zone)}"
 
 
 def duration(seconds: float) -> str:

@@ -21,8 +21,13 @@ class Parsed:
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, program: str, *, takes_values: bool) -> None:
+        super().__init__(prog=program, add_help=False)
+        self._takes_values = takes_values
+
     def error(self, message: str) -> NoReturn:
-        if message.startswith(_UNRECOGNIZED) and not message.startswith(_UNRECOGNIZED + "-"):
+        has_stray_word = message.startswith(_UNRECOGNIZED) and not message.startswith(_UNRECOGNIZED + "-")
+        if has_stray_word and self._takes_values:
             message += f". {QUOTING_ADVICE}"
         raise UserError(f"{message}. See `{self.prog} --help`.")
 
@@ -38,7 +43,7 @@ def split_name(words: Sequence[str], default: str) -> tuple[str, list[str]]:
 
 
 def parse(options: Sequence[Option], words: Sequence[str], program: str) -> Parsed:
-    parser = _Parser(prog=program, add_help=False)
+    parser = _Parser(program, takes_values=any(option.kind != "switch" for option in options))
     for option in (*options, JSON):
         _add(parser, option)
     given = vars(parser.parse_args(words))

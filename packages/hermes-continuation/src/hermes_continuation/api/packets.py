@@ -136,7 +136,8 @@ def find_packet(profile: Profile[Settings], caller: Caller, search: PacketSearch
         paths = _newest_first(profile, caller, search)
         if not paths:
             raise UserError(
-                f"There is no packet here yet. Run `{search.prefix} create`, or give a packet's path."
+                f"There is no packet here yet. Run `{search.prefix} create`, give a packet's path, "
+                f"or find an earlier session with `{search.prefix} resume --about WORDS`."
             )
         return paths[0]
     index = PacketIndex(profile.store)

@@ -138,7 +138,8 @@ def without(quote: Quote, texts: Iterable[str]) -> Quote:
     pieces = [piece.strip() for piece in text.split(GAP)]
     if all(is_small_talk(piece) or not subject_words(piece) for piece in pieces):
         return replace(quote, text="")
-    return replace(quote, text=GAP.join(pieces).strip())
+    between = [piece for piece in pieces[1:-1] if piece]  # gaps side by side are one gap
+    return replace(quote, text=GAP.join([pieces[0], *between, pieces[-1]]).strip())
 
 
 def _question(quote: Quote) -> str:

@@ -34,7 +34,7 @@ def _switch(call: Invocation[Settings], *, on: bool) -> Result:
     set_switch(call.profile, call.caller, on=on)
     words = _in_words(call.place.prefix, on=on)
     scope = "this profile" if call.caller.is_owner else "this chat"
-    lead = f"Pointers, automatic delivery, reminders and notices for {scope}: {words}"
+    lead = f"Pointers, automatic delivery, reminders, background reading and notices for {scope}: {words}"
     return Result({"success": True, "automatic_help": words}, lead=lead)
 
 

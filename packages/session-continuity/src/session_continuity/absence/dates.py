@@ -2,9 +2,7 @@
 
 from datetime import date, tzinfo
 
-from hermes_common.base.clock import MONTHS, WEEKDAYS, local
-
-_OFFSET_CHARS = len("+05:30")
+from hermes_common.base.clock import MONTHS, WEEKDAYS, local, utc_offset
 
 
 def short_weekday(day: date) -> str:
@@ -28,5 +26,4 @@ def short_time(timestamp: float, now: float, zone: tzinfo | None) -> str:
 def full_time(timestamp: float, zone: tzinfo | None) -> str:
     moment = local(timestamp, zone)
     day = f"{WEEKDAYS[moment.weekday()]} {moment.day} {MONTHS[moment.month - 1]} {moment.year}"
-    offset = moment.isoformat(timespec="minutes")[-_OFFSET_CHARS:]
-    return f"{day}, {moment:%H:%M} UTC{offset}"
+    return f"{day}, {moment:%H:%M} {utc_offset(timestamp, zone)}"

@@ -10,15 +10,20 @@ from hermes_common.base.excerpt import opening
 from hermes_common.base.text import quoted
 
 _MOST_MATCHES = 5
+_LEAST_LIKENESS = 0.75  # any lower, and "India" is offered Indian/Mahe
 _NAME_CHARS = 60
 _EXAMPLE = "Give a region and a city, such as Europe/Lisbon."
 # Files that stand among the zones and name no place.
 _NOT_ZONES = ("localtime", "Factory", "posixrules")
+# These zones have no summer time, unlike most places that go by their names.
+_WINTER_ZONES = {"est": "America/New_York", "mst": "America/Denver"}
 
 
 def zone_meant(typed: str, zones: Collection[str]) -> str:
     """A zone's whole name or its city, in any case. Raises UserError with the nearest ones."""
     wanted = _plain(typed[:_NAME_CHARS])
+    if city := _WINTER_ZONES.get(wanted):
+        raise UserError(f"{wanted.upper()} has no summer time. Give a region and a city, such as {city}.")
     by_spelling: dict[str, list[str]] = defaultdict(list)
     for zone in sorted(zones):
         if zone in _NOT_ZONES:
@@ -37,7 +42,7 @@ def zone_meant(typed: str, zones: Collection[str]) -> str:
     if exact:
         raise UserError(f"{shown} fits several time zones. Choose one: {', '.join(exact)}.")
     places = [spelling for spelling in by_spelling if not spelling.startswith(("etc/", "gmt"))]
-    spellings = get_close_matches(wanted, places, n=_MOST_MATCHES)
+    spellings = get_close_matches(wanted, places, n=_MOST_MATCHES, cutoff=_LEAST_LIKENESS)
     nearest = list(dict.fromkeys(zone for spelling in spellings for zone in by_spelling[spelling]))
     hint = f"The nearest: {', '.join(nearest[:_MOST_MATCHES])}." if nearest else _EXAMPLE
     raise UserError(f"No time zone is called {shown}. {hint}")
