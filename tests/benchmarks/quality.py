@@ -17,7 +17,7 @@ LIVE_PARTS = ("model-titles", "model-briefs")
 
 def parts(replies=None):
     return {
-        "titles": quality_titles.figures,
+        "titles": partial(quality_titles.figures, replies=replies),
         "packets": quality_packets.figures,
         "briefs": partial(quality_briefs.figures, replies=replies),
         "chains": partial(quality_chains.figures, replies=replies),

@@ -51,7 +51,10 @@ def from_model(
     for _ in range(_TRIES):
         if not may_ask():
             raise RequestWithdrawn
-        title = clean(model.complete(request, max_tokens=_TITLE_TOKENS, timeout=settings.timeout))
+        reply = model.complete(
+            request, max_tokens=_TITLE_TOKENS, timeout=settings.timeout, schema=prompt.TITLE_SCHEMA
+        )
+        title = clean(reply)
         rejection = junk_reason(title)
         if not rejection and is_wrong_language(title, user_text, context, language):
             rejection = "in the wrong language"
