@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from urllib.parse import quote
 
 from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
@@ -14,6 +15,7 @@ from ..titles.ownership import Origin, SessionTitle, Suggestion
 from ..titles.phrase import from_phrases
 from ..titles.unique import placeholder, variants
 from .asking import ModelUse, TitleAsker
+from .filters import NO_FILTER, Filter
 from .renaming import Retitling
 from .sessions import visible_titles
 
@@ -22,6 +24,7 @@ from .sessions import visible_titles
 class AuditScope:
     include_unknown: bool = False  # also titles that a person may have set
     limit: int | None = None  # only this many of the newest sessions
+    only: Filter = NO_FILTER
 
 
 @dataclass(frozen=True)
@@ -84,7 +87,7 @@ class _AuditRun:
         self._scope = scope
         self._titles = TitleStore(profile)
         self._proposals = Proposals(profile.store, caller, "audit")
-        self.checked = visible_titles(profile, caller, limit=scope.limit)
+        self.checked = visible_titles(profile, caller, limit=scope.limit, only=scope.only)
 
     def saved_preview(self) -> _Preview | None:
         """An option that the preview didn't have asks for something else."""
@@ -190,6 +193,10 @@ def _scope_words(scope: AuditScope) -> list[str]:
         words.append("unknown")
     if scope.limit is not None:
         words.append(f"limit={scope.limit}")
+    if scope.only.since:
+        words.append(f"since={quote(scope.only.since)}")
+    if scope.only.project:
+        words.append(f"project={quote(scope.only.project)}")
     return words
 
 

@@ -9,6 +9,7 @@ from typing import Literal
 from hermes_common.base.errors import UserError
 from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
+from hermes_common.sources.hermes.selection import selected
 
 from ..settings import Settings
 from ..storage.proposals import Proposal, Proposals
@@ -19,6 +20,7 @@ from ..titles.ownership import Origin, SessionTitle, Suggestion
 from ..titles.phrase import from_phrases
 from ..titles.unique import placeholder, variants
 from .asking import ModelUse, TitleAsker
+from .filters import NO_FILTER, Filter, selection_for
 from .renaming import Retitling
 from .sessions import visible_title
 
@@ -54,9 +56,11 @@ def retitle_untitled(
     *,
     dry_run: bool = False,
     limit: int | None = None,
+    only: Filter = NO_FILTER,
 ) -> Retitled:
+    selection = selection_for(profile, caller, only)
     with profile.history() as history:
-        ids = [session.id for session in islice(history.conversations(caller, titled=False), limit)]
+        ids = [session.id for session in islice(selected(history, caller, selection, titled=False), limit)]
     asker = TitleAsker(profile, use, needed=bool(ids))
     return _RetitleRun(profile, caller, asker, "scan").over(ids, dry_run=dry_run)
 

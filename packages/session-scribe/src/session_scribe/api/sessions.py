@@ -8,11 +8,13 @@ from hermes_common.base.errors import UserError
 from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
 from hermes_common.sources.hermes.lookup import by_id_or_title, only_visible
+from hermes_common.sources.hermes.selection import selected
 
 from ..settings import Settings
 from ..storage.ledger import Ledger
 from ..storage.titles import TitleStore
 from ..titles.ownership import Origin, SessionTitle
+from .filters import NO_FILTER, Filter, selection_for
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,9 +41,16 @@ class TitleHistory:
 
 
 def list_sessions(
-    profile: Profile[Settings], caller: Caller, *, titled: bool, limit: int
+    profile: Profile[Settings],
+    caller: Caller,
+    *,
+    titled: bool,
+    limit: int,
+    offset: int = 0,
+    only: Filter = NO_FILTER,
 ) -> list[ListedSession]:
-    return [_listed(title) for title in visible_titles(profile, caller, titled=titled, limit=limit)]
+    titles = visible_titles(profile, caller, titled=titled, limit=offset + limit, only=only)
+    return [_listed(title) for title in titles[offset:]]
 
 
 def title_history(profile: Profile[Settings], caller: Caller, session_id: str) -> TitleHistory:
@@ -82,12 +91,18 @@ def visible_title(profile: Profile[Settings], caller: Caller, session_id: str) -
 
 
 def visible_titles(
-    profile: Profile[Settings], caller: Caller, *, titled: bool | None = None, limit: int | None = None
+    profile: Profile[Settings],
+    caller: Caller,
+    *,
+    titled: bool | None = None,
+    limit: int | None = None,
+    only: Filter = NO_FILTER,
 ) -> list[SessionTitle]:
     """The latest started first."""
     titles = TitleStore(profile)
+    selection = selection_for(profile, caller, only)
     with profile.history() as history:
-        sessions = islice(history.conversations(caller, titled=titled), limit)
+        sessions = islice(selected(history, caller, selection, titled=titled), limit)
         return [titles.title_of(history, session) for session in sessions]
 
 

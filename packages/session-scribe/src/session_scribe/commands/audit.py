@@ -10,6 +10,7 @@ from hermes_common.commands.options import option
 
 from ..settings import Settings
 from .arguments import jobs_option, limit_option, model_use, no_model_option
+from .filters import FilterOptions, filter_of
 from .listing import CHAT_ROWS, listing
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ _TITLE_CHARS = 60
 
 
 @dataclass(frozen=True, kw_only=True)
-class AuditOptions:
+class AuditOptions(FilterOptions):
     apply: bool = option(False, "Write what the last audit previewed.")
     include_unknown: bool = option(False, "Also change titles that a person may have set.")
     no_model: bool = no_model_option()
@@ -31,7 +32,9 @@ def audit(call: Invocation[Settings], options: AuditOptions) -> Result:
     """Check titles against their conversations, and preview better ones."""
     from ..api.audit import AuditScope, audit_titles
 
-    scope = AuditScope(include_unknown=options.include_unknown, limit=options.limit)
+    scope = AuditScope(
+        include_unknown=options.include_unknown, limit=options.limit, only=filter_of(call, options)
+    )
     use = model_use(call, no_model=options.no_model, jobs=options.jobs)
     done = audit_titles(call.profile, call.caller, scope, use, apply=options.apply)
     prefix = call.place.prefix

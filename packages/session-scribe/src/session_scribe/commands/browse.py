@@ -10,11 +10,12 @@ from hermes_common.commands.options import argument
 
 from ..settings import Settings
 from .arguments import SessionOptions, session_id_for
+from .filters import FilterOptions, filter_of
 from .listing import NO_TITLE
 
 
 @dataclass(frozen=True, kw_only=True)
-class CountOptions:
+class CountOptions(FilterOptions):
     count: int = argument(20, "How many to show.", value="N")
 
 
@@ -22,27 +23,34 @@ def list_titled(call: Invocation[Settings], options: CountOptions) -> Result:
     """List recent sessions that have a title."""
     from ..api.sessions import list_sessions
 
-    sessions = list_sessions(call.profile, call.caller, titled=True, limit=options.count)
+    only = filter_of(call, options)
+    sessions = list_sessions(call.profile, call.caller, titled=True, limit=options.count, only=only)
     rows = [
         (session.id, stamp(session.started_at, call.profile.zone), session.origin, session.title or "")
         for session in sessions
     ]
     text = table([("Session", "Started", "Origin", "Title"), *rows])
-    return Result({"sessions": sessions}, text if sessions else "No session has a title yet.")
+    nothing = "No titled session fits that filter." if options.is_filtered else "No session has a title yet."
+    return Result({"sessions": sessions}, text if sessions else nothing)
 
 
 def list_missing(call: Invocation[Settings], options: CountOptions) -> Result:
     """List sessions with no title."""
     from ..api.sessions import list_sessions
 
-    sessions = list_sessions(call.profile, call.caller, titled=False, limit=options.count)
+    only = filter_of(call, options)
+    sessions = list_sessions(call.profile, call.caller, titled=False, limit=options.count, only=only)
     rows = [
         (session.id, stamp(session.started_at, call.profile.zone), session.source, str(session.message_count))
         for session in sessions
     ]
     text = table([("Session", "Started", "Source", "Messages"), *rows])
     text += f"\n\nTitle them with: {call.place.prefix} retitle --scan"
-    return Result({"sessions": sessions}, text if sessions else "No session lacks a title.")
+    nothing = "No session lacks a title."
+    if options.is_filtered:
+        text += ", with the same filter"
+        nothing = "No untitled session fits that filter."
+    return Result({"sessions": sessions}, text if sessions else nothing)
 
 
 def show(call: Invocation[Settings], options: SessionOptions) -> Result:

@@ -10,6 +10,7 @@ from hermes_common.commands.options import option
 
 from ..settings import Settings
 from .arguments import SessionOptions, jobs_option, limit_option, model_use, no_model_option, session_id_for
+from .filters import FilterOptions, filter_of
 from .listing import listing
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, kw_only=True)
-class RetitleOptions(SessionOptions):
+class RetitleOptions(SessionOptions, FilterOptions):
     scan: bool = option(False, "Title every untitled session.")
     dry_run: bool = option(False, "Show the titles and change none.")
     no_model: bool = no_model_option()
@@ -32,9 +33,16 @@ def retitle(call: Invocation[Settings], options: RetitleOptions) -> Result:
 
     if options.scan and options.session:
         raise UserError("Give either a session or --scan, not both.")
+    if options.is_filtered and not options.scan:
+        raise UserError(
+            "--since and --project choose among untitled sessions. Add --scan, or leave them out."
+        )
     use = model_use(call, no_model=options.no_model, jobs=options.jobs)
     if options.scan:
-        done = retitle_untitled(call.profile, call.caller, use, dry_run=options.dry_run, limit=options.limit)
+        only = filter_of(call, options)
+        done = retitle_untitled(
+            call.profile, call.caller, use, dry_run=options.dry_run, limit=options.limit, only=only
+        )
     else:
         done = _retitle_one(call, options, use)
     data = {"changes": done.changes, "applied": done.applied, "unchanged": done.unchanged}
