@@ -6,6 +6,7 @@ license: "MIT"
 kind: "standalone"
 provides_hooks: ["pre_llm_call", "on_session_end", "on_session_finalize", "pre_gateway_dispatch"]
 provides_tools: []
+capabilities: ["gateway.platform_actions"]
 config_schema:
   auto_title:
     type: bool
@@ -31,6 +32,10 @@ config_schema:
     type: str
     default: ""
     description: "Your conventions for titles, in your own words. Allowed: text."
+  rename_threads:
+    type: bool
+    default: false
+    description: "Give a new title to its Telegram topic or Discord thread too, even one that a person named. Allowed: true or false."
   timeout:
     type: float
     default: 60.0

@@ -6,7 +6,7 @@ import urllib.request
 from dataclasses import dataclass, field
 
 from hermes_common.base.text import table
-from session_scribe.titles.reply import clean
+from session_scribe.titles.reply import read_reply
 from tests.support.hermes import VERSION, Hermes, run
 from tests.support.model_server import ModelServer
 from tests.support.plugins import SCRIBE
@@ -106,7 +106,7 @@ def compare(data, folder, endpoint, details):
         for label, rows in (("no greeting", plain), ("greeting first", greeted(plain))):
             titles, replies = ours(hermes, rows)
             phrases, theirs = ours(hermes, rows, "--no-model")[0], built_in(hermes, rows)
-            offered = set(map(clean, replies))
+            offered = {read_reply(reply).title for reply in replies}
             fell_back = sum(title == phrases[key] and title not in offered for key, title in titles.items())
             for name, given, *counts in (
                 ("ours", titles, f"{fell_back}/{len(rows)}", str(len(replies))),
@@ -114,10 +114,11 @@ def compare(data, folder, endpoint, details):
                 ("ours, no model", phrases, "", "0"),
             ):
                 lines.append((name, label, *(f"{value:.2f}" for value in score(rows, given)), *counts))
+            used = set(titles.values())
             listed = [(row["references"][0], titles[row["id"]], theirs[row["id"]]) for row in rows]
             details += ["", table([(f"Reference ({label})", "Ours", "Hermes' built-in"), *listed])]
             details += ["", f"Raw replies to our requests ({label}):"]
-            details += [f"{'used  ' if clean(r) in titles.values() else 'unused'}  {r!r}" for r in replies]
+            details += [f"{'used  ' if read_reply(r).title in used else 'unused'}  {r!r}" for r in replies]
     finally:
         relay.close()
     return (

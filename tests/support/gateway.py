@@ -15,23 +15,25 @@ REPORTS = "900"  # the platform's home channel
 
 
 class Gateway:
-    def __init__(self, hermes):
+    def __init__(self, hermes, platform="testchat"):
         self.hermes = hermes
         self.spool = hermes.home.parent / "spool"
         self.spool.mkdir()
         self._numbers, self._users = count(1), iter(USERS)
         shutil.copytree(Path(__file__).parent / "chat_platform", hermes.home / "plugins" / "testchat")
         enabled = yaml.safe_load((hermes.home / "config.yaml").read_text())["plugins"]["enabled"]
-        home_channel = {"platform": "testchat", "chat_id": REPORTS, "name": "Reports"}
+        home_channel = {"platform": platform, "chat_id": REPORTS, "name": "Reports"}
         hermes.configure(
             {
                 "plugins": {"enabled": [*enabled, "testchat"]},
-                "platforms": {"testchat": {"enabled": True, "home_channel": home_channel}},
+                "platforms": {platform: {"enabled": True, "home_channel": home_channel}},
                 "display": {"tool_progress": "off"},
                 "cron": {"wrap_response": False},
             }
         )
         hermes.env |= {
+            f"{platform.upper()}_ALLOWED_USERS": ",".join(USERS),
+            "TESTCHAT_PLATFORM": platform,
             "TESTCHAT_SPOOL": str(self.spool),
             "TESTCHAT_ALLOWED_USERS": ",".join(USERS),
             "TESTCHAT_HOME_CHANNEL": REPORTS,
@@ -73,11 +75,12 @@ class Gateway:
     def new_user(self):
         return next(self._users)
 
-    def say(self, user, text, group=None):
+    def say(self, user, text, group=None, thread=None):
         """Send a message, wait until Hermes has dealt with it, and return what it sent to that chat."""
         name, chat = f"in-{next(self._numbers):06}", group or f"dm-{user}"
         before = len(self.sent_to(chat))
         message = {"user": user, "chat": chat, "kind": "group" if group else "dm", "text": text}
+        message["thread"] = thread
         (self.spool / name).write_text(json.dumps(message), encoding="utf-8")
         (self.spool / name).replace(self.spool / f"{name}.json")
         wait_for(lambda: {"done": name} in self._output(), f"a reply to {text[:40]!r}")
@@ -85,6 +88,9 @@ class Gateway:
 
     def sent_to(self, chat):
         return [entry["text"] for entry in self._output() if entry.get("chat") == chat]
+
+    def names_given_to(self, thread):
+        return [entry["name"] for entry in self._output() if entry.get("thread") == thread]
 
     def session_of(self, user, group=None):
         sql = "SELECT id FROM sessions WHERE user_id = ? AND chat_id = ? ORDER BY started_at DESC"

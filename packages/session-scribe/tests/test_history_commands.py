@@ -41,7 +41,9 @@ def test_t9_audit_repairs_scraps_with_no_model_call_and_undo_restores_them(new_d
     new_db.add("scrap", NAS, title="{ #3", title_source="llm")
     new_db.add("typed", NAS, title="{draft}", title_source="user")
     model = Model()
-    assert [c["id"] for c in terminal.json(PLUGIN, "audit", model=model)["changes"]] == ["scrap"]
+    assert [c["id"] for c in terminal.json(PLUGIN, "audit", "--no-model", model=model)["changes"]] == [
+        "scrap"
+    ]
     assert new_db.title("scrap") == "{ #3"
     terminal.json(PLUGIN, "audit", "--apply", model=model)
     assert (new_db.title("scrap"), new_db.title("typed"), model.prompts) == (

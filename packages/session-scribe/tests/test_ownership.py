@@ -82,7 +82,7 @@ def test_renaming_to_the_present_title_makes_it_the_persons(new_db, terminal):
         (None, None, "none"),
         ("  ", "user", "none"),
         ("Backups", "user", "person"),
-        ("Backups", None, "person"),
+        ("Backups", None, "unknown"),
         ("Backups", "llm", "hermes-llm"),
         ("Backups", "derived", "hermes-derived"),
         ("Backups", "pinned", "other"),
@@ -109,7 +109,7 @@ def test_the_origin_after_ours_was_written(new_db, terminal, title, source, expe
     assert origin(terminal) == expected
 
 
-@pytest.mark.parametrize("source", ["user", "pinned", None])
+@pytest.mark.parametrize("source", ["user", "pinned"])
 def test_an_audit_spares_a_poor_title_that_is_not_known_to_be_automatic(new_db, terminal, source):
     new_db.add("s", NAS, title="Friendly greeting", title_source=source)
     new_db.add("automatic", NAS, title="Friendly greeting #2", title_source="llm")
@@ -133,13 +133,13 @@ def test_with_no_source_column_a_title_after_an_undo_may_be_hermes_own(db, termi
     assert origin(terminal) == "unknown"
 
 
-def test_an_unknown_title_is_a_persons_once_hermes_records_sources(db, terminal):
+def test_r32_an_unknown_title_stays_so_once_hermes_records_sources(db, terminal):
     db.add("s", NAS, title="Backups")
     terminal.json(PLUGIN, "retitle", "s", model=Model("NAS restore"))
     terminal.json(PLUGIN, "undo")
     assert origin(terminal) == "unknown"
     db.sql("ALTER TABLE sessions ADD COLUMN title_source TEXT")
-    assert origin(terminal) == "person"
+    assert origin(terminal) == "unknown"
 
 
 def test_a_title_written_just_before_a_kill_is_still_ours(db, terminal, home):

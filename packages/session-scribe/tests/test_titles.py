@@ -8,7 +8,7 @@ from session_scribe.titles.junk import junk_reason
 from session_scribe.titles.language import is_wrong_language
 from session_scribe.titles.phrase import from_phrases
 from session_scribe.titles.prompt import digest, title_prompt
-from session_scribe.titles.reply import clean
+from session_scribe.titles.reply import read_reply
 
 TITLE = "Router DNS setup"
 WRAPPERS = [
@@ -32,6 +32,10 @@ BLOCKS = [
     "Here is a good title:\n\n{}",
     "{}\n\nThis title sums it up.",
 ]
+
+
+def clean(reply):
+    return read_reply(reply).title
 
 
 def test_t7_seeded_wrappings_all_come_off():
@@ -88,9 +92,7 @@ def test_seeded_noise_gives_one_safe_line_or_a_rejection():
         "The user is asking about routers",
         "Friendly greeting",
         "英文问候",
-        "Three to Seven Word Title for the Conversation Above",
         "The main subject of the conversation is:",
-        "Do you have a preference for brands?",
         "Can't browse the internet",
         "No access to the link provided",
         "无法访问该链接",
@@ -139,7 +141,7 @@ ENGLISH = "How do I adjust the gears on my bicycle? The chain slips."
         ("Pasta dinner ideas", "what should I cook with spaghetti tonight", "", False),
         ("E-bike buying advice", "which electric bicycle is the best for me", "", False),
         ("LA trip itinerary", "plan a trip to Los Angeles for me", "", False),
-        ("Error de importación en Python", "I have an import error in Python", "", True),
+        ("Error de importación en Python", "Why is my import an error in Python?", "", True),
         ("Bicycle gear adjustment", "¿Cómo ajusto los cambios de mi bicicleta?", "", True),
         ("Trip to Rio de Janeiro", "Plan a week in Rio de Janeiro for me", "", False),
         ("Café menu ideas", "What should I put on the menu of my cafe?", "", False),

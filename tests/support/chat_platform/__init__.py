@@ -8,6 +8,9 @@ from pathlib import Path
 from gateway.config import Platform
 from gateway.platforms.base import BasePlatformAdapter, MessageEvent, MessageType, SendResult
 
+# Hermes renames threads only on Telegram and Discord, so the adapter can stand in for either.
+NAME = os.environ.get("TESTCHAT_PLATFORM", "testchat")
+
 
 def spool():
     return Path(os.environ["TESTCHAT_SPOOL"])
@@ -20,7 +23,7 @@ def note(**entry):
 
 class Adapter(BasePlatformAdapter):
     def __init__(self, config):
-        super().__init__(config, Platform("testchat"))
+        super().__init__(config, Platform(NAME))
 
     async def connect(self, **_):
         self._reader = asyncio.create_task(self._read())
@@ -33,6 +36,13 @@ class Adapter(BasePlatformAdapter):
     async def send(self, chat_id, content, reply_to=None, metadata=None):
         note(chat=chat_id, text=content)
         return SendResult(success=True, message_id="1")
+
+    async def rename_dm_topic(self, chat_id, thread_id, name):
+        note(thread=str(thread_id), name=name)
+
+    async def rename_thread(self, thread_id, name, **_):
+        note(thread=str(thread_id), name=name)
+        return True
 
     async def get_chat_info(self, chat_id):
         return {"name": chat_id, "type": "dm"}
@@ -56,6 +66,7 @@ class Adapter(BasePlatformAdapter):
                     chat_type=message["kind"],
                     user_id=message["user"],
                     user_name=message["user"],
+                    thread_id=message.get("thread"),
                 )
                 event = MessageEvent(
                     text=message["text"], message_type=MessageType.TEXT, source=source, message_id=path.stem
@@ -66,7 +77,7 @@ class Adapter(BasePlatformAdapter):
 
 def register(ctx):
     ctx.register_platform(
-        "testchat",
+        NAME,
         "Test chat",
         Adapter,
         lambda: True,

@@ -13,4 +13,7 @@ class Settings(SettingsGroup):
     max_message_chars: int = setting(800, "The most text from any one message.", minimum=40)
     auto_report: bool = setting(False, "Write a Markdown report when a session ends.")
     style: str = setting("", "Your conventions for titles, in your own words.")
+    rename_threads: bool = setting(
+        False, "Give a new title to its Telegram topic or Discord thread too, even one that a person named."
+    )
     timeout: float = setting(60.0, "Seconds to wait for the model.", minimum=1)

@@ -65,6 +65,8 @@ def manifest(plugin: Plugin[S]) -> str:
     }
     lines = ["# Generated from the plugin's command table and settings by `nox -s docs`."]
     lines += [f"{key}: {json.dumps(value)}" for key, value in head.items()]
+    if plugin.capabilities:
+        lines.append(f"capabilities: {json.dumps(plugin.capabilities)}")
     lines.append("config_schema:")
     for key, setting in declared(plugin.info.settings).items():
         lines += [

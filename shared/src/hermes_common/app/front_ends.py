@@ -62,5 +62,6 @@ class FrontEnds(Generic[S]):
             model=self._host.model,
             in_chat=True,
             by_agent=by_agent,
+            rename_thread=self._host.rename_thread,
         )
         return Dispatcher(self._plugin, place, partial(runtime.active_profile, self._plugin.info))

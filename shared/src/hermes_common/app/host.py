@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from ..base.records import JsonObject
 from ..base.threads import Background
-from ..conversation.messages import LOCAL_SOURCES
+from ..conversation.messages import LOCAL_SOURCES, Session
 from ..conversation.turn import Turn
 from ..hermes import probes, runtime, turns
 from ..hermes.context import ChatMessage, PluginContext
@@ -142,6 +142,11 @@ class Host(Generic[S]):
     def on_chat_command(self, handler: Callable[[str], str | None]) -> None:
         """See each slash command on a messaging platform, before authorization. It may be rewritten."""
         self._on_command = handler
+
+    def rename_thread(self, session: Session, title: str) -> str:
+        from ..hermes.thread_names import rename_thread
+
+        return rename_thread(self.ctx, self.plugin.name, session, title)
 
     def later(self, key: object, work: Callable[[Profile[S]], None]) -> None:
         """In the background, unless work with this key is already under way."""

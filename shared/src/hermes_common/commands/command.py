@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 from ..base.records import JsonObject
 from ..conversation.caller import Caller
 from ..conversation.completer import Completer
+from ..conversation.messages import ThreadRenamer
 from ..profile.profile import PluginInfo, Profile
 from ..profile.settings import S
 from .options import Option, options_of
@@ -27,6 +28,7 @@ class Place:
     in_chat: bool = False
     by_agent: bool = False  # through a tool, so what it is given was not typed by a person
     progress: Callable[[str], None] = lambda _: None
+    rename_thread: ThreadRenamer | None = None
 
 
 @dataclass(frozen=True)
@@ -108,6 +110,7 @@ class Plugin(Generic[S]):
     commands: tuple[Command[S], ...]
     hooks: tuple[str, ...]
     tools: tuple[Tool[S], ...] = ()
+    capabilities: tuple[str, ...] = ()  # Hermes asks the user to consent to these
     default_command: str = "help"
     status_details: Callable[[Invocation[S]], JsonObject] | None = None  # more rows for `status`
     # Removes what else the plugin set up, and says what. It is told the `hermes` program, if one was named.

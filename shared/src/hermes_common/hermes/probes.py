@@ -2,11 +2,14 @@
 
 import inspect
 import sys
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Coroutine
+from typing import TYPE_CHECKING, Any
 
 from ..base.records import JsonObject
 from .context import ChatSource, PluginContext
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
 
 
 class PromptLoop:
@@ -58,6 +61,19 @@ def session_folder(ctx: PluginContext) -> str | None:
 def message_poster(ctx: PluginContext) -> Callable[[str], object] | None:
     """From 0.23."""
     return getattr(ctx, "post_message", None)
+
+
+def thread_title_setter(
+    ctx: PluginContext,
+) -> Callable[[str, str, str, str], Coroutine[object, object, JsonObject]] | None:
+    """From 0.20. It takes the platform, the chat's id, the thread's id and the title."""
+    return getattr(getattr(ctx, "platform_actions", None), "set_thread_title", None)
+
+
+def gateway_loop() -> "AbstractEventLoop | None":
+    """The one that the platforms' adapters run on. None outside the gateway."""
+    runner = getattr(sys.modules.get("gateway.run"), "_gateway_runner_ref", lambda: None)()
+    return getattr(runner, "_gateway_loop", None)
 
 
 def register_model_task(ctx: PluginContext, key: str, name: str, description: str) -> None:

@@ -15,6 +15,7 @@ from ..settings import Settings
 from ..titles.exchanges import Exchange
 from ..titles.from_model import UnusableReplies, from_model, pinned_language
 from ..titles.ownership import SessionTitle, Suggestion
+from ..titles.phrase import from_phrases
 from .parallel import in_parallel
 
 T = TypeVar("T")
@@ -80,6 +81,13 @@ class TitleAsker:
                 raise self._stopped or error from None
             self._failures_in_a_row = 0
             return suggestion
+
+    def ask_or_phrase(self, exchanges: Sequence[Exchange]) -> Suggestion | None:
+        """A phrase stands in where the model gives no title, or no answer."""
+        try:
+            return self.ask(exchanges) or from_phrases(exchanges)
+        except ModelError:
+            return from_phrases(exchanges)
 
     def warnings(self) -> tuple[str, ...]:
         return tuple(f"{times}×: {error}" for error, times in Counter(self.errors).items())

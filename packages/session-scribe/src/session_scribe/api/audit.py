@@ -19,6 +19,8 @@ from .filters import NO_FILTER, Filter
 from .renaming import Retitling
 from .sessions import visible_titles
 
+_WITH_UNKNOWN = "unknown"  # in a stored preview's scope
+
 
 @dataclass(frozen=True, kw_only=True)
 class AuditScope:
@@ -95,25 +97,22 @@ class _AuditRun:
         if saved is None or not saved.scope.issuperset(_scope_words(self._scope)):
             return None
         ids = [title.session.id for title in self.checked]
-        return _Preview([saved.proposals[session_id] for session_id in ids if session_id in saved.proposals])
+        proposals = [saved.proposals[session_id] for session_id in ids if session_id in saved.proposals]
+        return _Preview(proposals, () if _WITH_UNKNOWN in saved.scope else self._spared())
 
     def new_preview(self, use: ModelUse) -> _Preview:
+        include_unknown = self._scope.include_unknown
         faulty = []
-        spared = []
         for title in self.checked:
-            if not title.origin.replaceable_on_request:
-                continue
-            reason = judge.fault(title, self._titles.exchanges(title.session))
-            if title.origin is Origin.UNKNOWN and not self._scope.include_unknown:
-                spared.append(SparedTitle(title.session.id, title.text, reason))
-            elif reason:
+            may_change = title.origin.replaceable_on_request if include_unknown else title.origin.replaceable
+            if may_change and (reason := self._fault(title)):
                 faulty.append(_FaultyTitle(title, reason))
-        asker = TitleAsker(self._profile, use, needed=not all(judge.is_junk(item.reason) for item in faulty))
+        asker = TitleAsker(self._profile, use, needed=bool(faulty))
         proposals = list(self._as_written(asker.each(faulty, lambda item: self._propose(item, asker))))
         if self.checked:
             ids = [proposal.session_id for proposal in proposals]
             self._proposals.save_preview(_scope_words(self._scope), ids)
-        return _Preview(proposals, tuple(spared), asker.warnings())
+        return _Preview(proposals, () if include_unknown else self._spared(), asker.warnings())
 
     def apply(self, proposals: Sequence[Proposal]) -> list[Retitling]:
         changes = []
@@ -128,10 +127,18 @@ class _AuditRun:
             self._proposals.end_preview()
         return changes
 
+    def _fault(self, title: SessionTitle) -> str:
+        return judge.fault(title, self._titles.exchanges(title.session))
+
+    def _spared(self) -> tuple[SparedTitle, ...]:
+        unknown = [title for title in self.checked if title.origin is Origin.UNKNOWN]
+        return tuple(SparedTitle(title.session.id, title.text, self._fault(title)) for title in unknown)
+
     def _propose(self, faulty: _FaultyTitle, asker: TitleAsker) -> Proposal:
         session = faulty.title.session
         basis = asker.basis(faulty.title)
-        if saved := self._proposals.get(session.id, basis):
+        saved = self._proposals.get(session.id, basis)
+        if saved and not (asker.has_model and saved.new and saved.origin is Origin.PHRASE):
             return saved
         better = self._better(faulty, asker)
         proposal = Proposal(
@@ -149,7 +156,7 @@ class _AuditRun:
         title = faulty.title
         exchanges = self._titles.exchanges(title.session)
         if judge.is_junk(faulty.reason):
-            return from_phrases(exchanges) or placeholder(title.session, self._profile.zone)
+            return asker.ask_or_phrase(exchanges) or placeholder(title.session, self._profile.zone)
         suggestion = asker.ask(exchanges, title.text if title.origin.settled else "")
         if faulty.reason not in (judge.MISFIT, judge.PROVISIONAL):
             return suggestion or from_phrases(exchanges)
@@ -190,7 +197,7 @@ def _scope_words(scope: AuditScope) -> list[str]:
     """As they are stored with a preview."""
     words = []
     if scope.include_unknown:
-        words.append("unknown")
+        words.append(_WITH_UNKNOWN)
     if scope.limit is not None:
         words.append(f"limit={scope.limit}")
     if scope.only.since:

@@ -83,7 +83,7 @@ def _inherit_title(profile: Profile[Settings], title: SessionTitle) -> SessionTi
 
 def _count_turn(profile: Profile[Settings], turn: Turn, session: Session) -> LookSchedule:
     schedule = advance(profile.store, session.id, LookSchedule.after_turn)
-    if schedule.turns > 1 or turn.first:
+    if schedule.turns > 1 or turn.first or session.branched:  # a branch counts only its own turns
         return schedule
     # The conversation began before we were installed.
     with profile.history() as history:

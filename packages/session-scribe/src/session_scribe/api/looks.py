@@ -31,13 +31,16 @@ class Look:
     model_name: str
 
 
-def take_look(profile: Profile[Settings], look: Look, model: Completer, may_ask: Callable[[], bool]) -> None:
-    """`may_ask` is called before each request, and may wait. Raises ModelError."""
+def take_look(
+    profile: Profile[Settings], look: Look, model: Completer, may_ask: Callable[[], bool]
+) -> str | None:
+    """The title written, if any. `may_ask` comes before each request, and may wait. Raises ModelError."""
     session_id = look.session.id
     try:
-        _ask_and_write(profile, look, model, lambda: may_ask() and _is_still_wanted(profile, look))
+        written = _ask_and_write(profile, look, model, lambda: may_ask() and _is_still_wanted(profile, look))
     except RequestWithdrawn:
         advance(profile.store, session_id, LookSchedule.withdrawn)
+        return None
     except UnusableReplies:  # it did answer, so this counts towards the three looks
         advance(profile.store, session_id, LookSchedule.looked)
         raise
@@ -45,8 +48,8 @@ def take_look(profile: Profile[Settings], look: Look, model: Completer, may_ask:
         if error.auth:
             note_refusal(profile.store, KeyRefusal(look.model_name, str(error)))
         raise
-    else:
-        advance(profile.store, session_id, LookSchedule.looked)
+    advance(profile.store, session_id, LookSchedule.looked)
+    return written
 
 
 def write_without_model(
@@ -67,10 +70,10 @@ def _is_still_wanted(profile: Profile[Settings], look: Look) -> bool:
 
 def _ask_and_write(
     profile: Profile[Settings], look: Look, model: Completer, may_ask: Callable[[], bool]
-) -> None:
+) -> str | None:
     title = TitleStore(profile).read(look.session.id)
     if title is None or judge.hermes_got_it_right(title, look.exchanges, profile.settings.style):
-        return
+        return None
     suggestion = from_model(
         look.exchanges,
         model,
@@ -79,18 +82,19 @@ def _ask_and_write(
         current=title.text if title.origin.settled else "",
         may_ask=may_ask,
     )
-    _write_if_better(profile, look, suggestion.title)
+    return _write_if_better(profile, look, suggestion.title) if suggestion else None
 
 
-def _write_if_better(profile: Profile[Settings], look: Look, new: str) -> None:
+def _write_if_better(profile: Profile[Settings], look: Look, new: str) -> str | None:
     """The title is read again here, because a person or Hermes may have set one while the model thought."""
     titles = TitleStore(profile)
     for _ in range(_WRITE_TRIES):
         title = titles.read(look.session.id)
         if title is None or not title.origin.replaceable:
-            return
+            return None
         if not judge.gives_way(title, new, look.exchanges, profile.settings.style):
-            return
+            return None
         options = variants(new, title.session, look.exchanges, profile.zone)
-        if titles.write_first_free(title, options, Origin.MODEL):
-            return
+        if written := titles.write_first_free(title, options, Origin.MODEL):
+            return written
+    return None

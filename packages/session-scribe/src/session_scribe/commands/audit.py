@@ -12,6 +12,7 @@ from ..settings import Settings
 from .arguments import jobs_option, limit_option, model_use, no_model_option
 from .filters import FilterOptions, filter_of
 from .listing import CHAT_ROWS, listing
+from .threads import with_threads
 
 if TYPE_CHECKING:
     from ..api.audit import Audited, SparedTitle
@@ -48,7 +49,8 @@ def audit(call: Invocation[Settings], options: AuditOptions) -> Result:
         "checked": done.checked,
         "unknown_origin": done.unknown_origin,
     }
-    return Result(data, text, warnings=done.warnings)
+    written = done.changes if done.applied else ()
+    return with_threads(call, written, Result(data, text, warnings=done.warnings))
 
 
 def _applied_closing(done: "Audited", prefix: str) -> str:
@@ -71,7 +73,7 @@ def _spared(titles: "Sequence[SparedTitle]", place: Place) -> str:
     doubtful_first = sorted(titles, key=lambda spared: not spared.reason)
     shown = doubtful_first[:CHAT_ROWS] if place.in_chat else doubtful_first
     return join_lines(
-        f"{count(len(titles), 'title')} of unknown origin, left alone as a person may have set them. "
-        f"To review them too: {place.prefix} audit --include-unknown",
+        f"Skipped {count(len(titles), 'title')} of unknown origin, which a person may have set. "
+        f"To include them: {place.prefix} audit --include-unknown",
         table([(spared.id, clip(spared.title, _TITLE_CHARS), spared.reason or "fits") for spared in shown]),
     )

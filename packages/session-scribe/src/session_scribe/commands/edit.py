@@ -10,6 +10,7 @@ from hermes_common.commands.options import argument, free_text
 from ..settings import Settings
 from .arguments import SessionOptions, session_id_for
 from .listing import listing
+from .threads import with_threads
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +27,8 @@ def rename(call: Invocation[Settings], options: RenameOptions) -> Result:
         example = f"{call.place.prefix} rename 20260514_2222 Q3 budget"
         raise UserError(f"Give a session and a title, as in `{example}`.")
     change = renaming.rename(call.profile, call.caller, session_id_for(call, options.session), options.title)
-    return Result({"changes": [change], "applied": True}, listing([change], call.place))
+    result = Result({"changes": [change], "applied": True}, listing([change], call.place))
+    return with_threads(call, [change], result)
 
 
 def undo(call: Invocation[Settings], options: SessionOptions) -> Result:
@@ -42,4 +44,4 @@ def undo(call: Invocation[Settings], options: SessionOptions) -> Result:
     )
     closing = join_lines(total, *(f"{kept.id} stays: {kept.reason}." for kept in undone.kept))
     data = {"changes": undone.restored, "kept": undone.kept}
-    return Result(data, listing(undone.restored, call.place, closing))
+    return with_threads(call, undone.restored, Result(data, listing(undone.restored, call.place, closing)))

@@ -12,6 +12,7 @@ from ..settings import Settings
 from .arguments import SessionOptions, jobs_option, limit_option, model_use, no_model_option, session_id_for
 from .filters import FilterOptions, filter_of
 from .listing import listing
+from .threads import with_threads
 
 if TYPE_CHECKING:
     from ..api.asking import ModelUse
@@ -47,7 +48,8 @@ def retitle(call: Invocation[Settings], options: RetitleOptions) -> Result:
         done = _retitle_one(call, options, use)
     data = {"changes": done.changes, "applied": done.applied, "unchanged": done.unchanged}
     text = listing(done.changes, call.place, _closing(done, call.place.prefix))
-    return Result(data, text, warnings=done.warnings)
+    written = done.changes if done.applied else ()
+    return with_threads(call, written, Result(data, text, warnings=done.warnings))
 
 
 def _retitle_one(call: Invocation[Settings], options: RetitleOptions, use: "ModelUse") -> "Retitled":

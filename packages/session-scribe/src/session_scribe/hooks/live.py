@@ -69,12 +69,22 @@ class LiveTitles:
 
         def work(profile: Profile[Settings]) -> None:
             try:
-                take_look(profile, look, self._host.model, may_ask)
+                if title := take_look(profile, look, self._host.model, may_ask):
+                    self._rename_thread(profile, key.session_id, title)
             finally:
                 del self._latest_models[key]
 
         self._latest_models[key] = look.model_name
         self._host.later(key, work)
+
+    def _rename_thread(self, profile: Profile[Settings], session_id: str, title: str) -> None:
+        from ..api.threads import rename_threads
+
+        if not profile.settings.rename_threads:
+            return
+        for thread in rename_threads(profile, {session_id: title}, self._host.rename_thread):
+            if not thread.renamed:
+                profile.log_once(f"A thread keeps its name: {thread.reason}.")
 
     def _wait_until_idle(self, session_id: str) -> bool:
         """A local model waits for every session's turn. False if the wait ran out."""

@@ -52,6 +52,9 @@ class Ledger:
         found = self._select("? COLLATE NOCASE IN (old, new) AND state = 'done'", title)
         return list(dict.fromkeys(change.session_id for change in found))
 
+    def past_titles(self, session_id: str) -> list[str]:
+        return [title for change in self.changes(session_id) for title in (change.old, change.new) if title]
+
     def intend(self, change: NewTitleChange) -> int:
         """Returns its id. A change that a kill left pending is done, if it gave the title now replaced."""
         with self._store.write() as db:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from hermes_common.conversation.messages import Session
 from hermes_common.profile.profile import Profile
 from hermes_common.sources.hermes.history import History
+from hermes_common.sources.hermes.made_titles import branched_from, has_made_title
 
 from ..settings import Settings
 from ..titles.ownership import NewTitleChange, Origin, SessionTitle
@@ -24,7 +25,15 @@ class TitleStore:
         self.ledger = Ledger(profile.store)
 
     def title_of(self, history: History, session: Session) -> SessionTitle:
-        return SessionTitle(session, self.ledger.changes(session.id), history.records_title_source)
+        looks_made = has_made_title(
+            history,
+            session,
+            past_titles=self.ledger.past_titles,
+            was_used=lambda title: bool(self.ledger.once_titled(title)),
+        )
+        return SessionTitle(
+            session, self.ledger.changes(session.id), history.records_title_source, looks_made
+        )
 
     def read(self, session_id: str) -> SessionTitle | None:
         with self._profile.history() as history:
@@ -32,10 +41,14 @@ class TitleStore:
             return self.title_of(history, session) if session else None
 
     def exchanges(self, session: Session) -> "list[Exchange]":
-        from ..titles.exchanges import exchanges_of
+        from ..titles.exchanges import exchanges_of, since_branching
 
         with self._profile.history() as history:
-            return exchanges_of(history.conversation(session, tools=False))
+            exchanges = exchanges_of(history.conversation(session, tools=False))
+            parent = branched_from(history, session)
+            if parent is None:
+                return exchanges
+            return since_branching(exchanges, exchanges_of(history.conversation(parent, tools=False)))
 
     def preview(self, session: Session, title: str, previewed: set[str]) -> str | None:
         """The title as it would be written. It is added to `previewed`, which holds those before it."""

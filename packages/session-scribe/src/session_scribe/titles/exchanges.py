@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 from pathlib import PurePath
 from typing import TypeVar
 
@@ -28,6 +29,12 @@ def exchanges_of(conversation: Conversation) -> list[Exchange]:
         elif message.kind == "answer" and message.text and found:
             found[-1] = replace(found[-1], answered=message.text)
     return found
+
+
+def since_branching(branch: Sequence[Exchange], parent: Sequence[Exchange]) -> list[Exchange]:
+    """A branch opens with a copy of its parent. It is about what follows, if anything does."""
+    copied = {exchange.asked for exchange in parent}
+    return list(dropwhile(lambda exchange: exchange.asked in copied, branch)) or list(branch)
 
 
 def spread(items: Sequence[T], limit: int) -> list[T]:

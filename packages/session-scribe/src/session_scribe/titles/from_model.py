@@ -8,11 +8,11 @@ from hermes_common.conversation.completer import Completer, ModelError, final_te
 
 from ..settings import Settings
 from . import prompt
+from .acceptance import rejection
 from .exchanges import Exchange
-from .junk import junk_reason
 from .language import is_wrong_language
 from .ownership import Origin, Suggestion
-from .reply import clean
+from .reply import read_reply
 
 _TRIES = 2
 _TITLE_TOKENS = 700  # reasoning models think first, and return nothing if they run out
@@ -40,7 +40,8 @@ def from_model(
     language: str = "",
     current: str = "",
     may_ask: Callable[[], bool] = lambda: True,
-) -> Suggestion:
+) -> Suggestion | None:
+    """None if the model says that there is no title, or that the current one stays."""
     transcript = prompt.digest(exchanges, settings)
     user_text = prompt.user_text(transcript)
     context = f"{transcript}\n{settings.style}"
@@ -51,18 +52,20 @@ def from_model(
     for _ in range(_TRIES):
         if not may_ask():
             raise RequestWithdrawn
-        reply = model.complete(
+        text = model.complete(
             request, max_tokens=_TITLE_TOKENS, timeout=settings.timeout, schema=prompt.TITLE_SCHEMA
         )
-        title = clean(reply)
-        rejection = junk_reason(title)
-        if not rejection and is_wrong_language(title, user_text, context, language):
-            rejection = "in the wrong language"
-        if not rejection:
-            return Suggestion(title, Origin.MODEL)
-        request = prompt.second_prompt(first, rejection)
+        reply = read_reply(text)
+        if reply.declines:
+            return None
+        reason = rejection(reply, context, translated=bool(language), styled=bool(settings.style))
+        if not reason and is_wrong_language(reply.title, user_text, context, language):
+            reason = "in the wrong language"
+        if not reason:
+            return Suggestion(reply.title, Origin.MODEL)
+        request = prompt.second_prompt(first, reason)
     raise UnusableReplies(
-        f"The model gave no title in two tries ({rejection}). Try `retitle` later, or another model."
+        f"The model gave no title in two tries ({reason}). Try `retitle` later, or another model."
     )
 
 

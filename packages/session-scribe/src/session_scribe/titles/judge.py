@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from hermes_common.base.redact import scrub
 
 from .exchanges import Exchange, spread
-from .junk import GREETING, junk_reason
+from .junk import GREETING, junk_reason, unfit_reason
 from .ownership import Origin, SessionTitle
 from .words import terms
 
 MISFIT = "covers little of the conversation"
 PROVISIONAL = "written with no model"
 UNTITLED = "untitled"
+STOCK = "Hermes' stock title"
 
 _FITS = 0.6  # the share of exchanges at which a title needs no second opinion
 _WEAK = 0.5  # below this share, a title gives way to one that can't be measured
@@ -29,19 +30,21 @@ def fault(title: SessionTitle, exchanges: Sequence[Exchange]) -> str:
         return UNTITLED if exchanges else ""
     if scrub(title.text) != title.text:
         return "holds a secret"
-    junk = GREETING if title.origin is Origin.PLACEHOLDER else junk_reason(title.text)
+    junk = _junk_reason(title)
     if not exchanges:
         return "" if junk == GREETING else junk
     if junk:
         return junk
+    if title.is_made_by_hermes:
+        return STOCK
     if coverage(title.text, exchanges) < _FITS:
         return MISFIT
     return "" if title.origin.settled else PROVISIONAL
 
 
 def is_junk(reason: str) -> bool:
-    """Junk is repaired at once from the conversation's phrases, however many titles it has spoiled."""
-    return reason not in ("", MISFIT, PROVISIONAL, UNTITLED, GREETING)
+    """Junk is replaced even where the model fails, or the conversation has no subject."""
+    return reason not in ("", MISFIT, PROVISIONAL, UNTITLED, STOCK, GREETING)
 
 
 def hermes_got_it_right(title: SessionTitle, exchanges: Sequence[Exchange], style: str) -> bool:
@@ -53,7 +56,7 @@ def hermes_got_it_right(title: SessionTitle, exchanges: Sequence[Exchange], styl
 def gives_way(title: SessionTitle, new: str, exchanges: Sequence[Exchange], style: str) -> bool:
     """Whether an automatic title should be replaced by the model's new one."""
     lacks_style = title.origin is Origin.HERMES_MODEL and bool(style)
-    if not title.origin.settled or lacks_style or junk_reason(title.text):
+    if not title.origin.settled or lacks_style or _junk_reason(title):
         return True
     return is_better(new, title.text, exchanges)
 
@@ -72,6 +75,12 @@ def is_better(new: str, old: str, exchanges: Sequence[Exchange]) -> bool:
     if new_share == 0:  # it may be a paraphrase, or in a pinned language
         return old_share < _WEAK
     return new_share > _MARGIN * old_share
+
+
+def _junk_reason(title: SessionTitle) -> str:
+    if title.origin is Origin.PLACEHOLDER:
+        return GREETING
+    return unfit_reason(title.text) if title.origin is Origin.MODEL else junk_reason(title.text)
 
 
 def _shares(subjects: Sequence[set[str]], exchanges: Sequence[Exchange]) -> list[float]:

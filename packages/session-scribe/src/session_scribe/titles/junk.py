@@ -9,8 +9,8 @@ from hermes_common.languages.talk import is_small_talk
 
 MAX_LENGTH = 100  # Hermes' own limit
 GREETING = "names only a greeting"
+AN_ANSWER = "an answer, not a title"
 
-_AN_ANSWER = "an answer, not a title"
 _FEWEST_LETTERS = 2
 _MOST_WORDS = 14
 _MOST_COLUMNS = 100
@@ -23,12 +23,10 @@ _TWO_SENTENCES = re.compile(r"[a-z]{3}[.!] [A-Z]\w* \w+ \w|。.")
 class _Wordings:
     def __init__(self) -> None:
         blank = any_wording(lambda language: language.blank_title_wordings)
-        echo = any_wording(lambda language: language.echo_wordings)
         filler = any_wording(lambda language: language.greeting_filler_wordings)
         self.blank = re.compile(rf"{blank}(?: #\d+)?$", re.IGNORECASE)
         self.refusal = re.compile(any_wording(lambda language: language.refusal_wordings), re.IGNORECASE)
         self.answer = re.compile(any_wording(lambda language: language.answer_wordings), re.IGNORECASE)
-        self.echo_or_lead_in = re.compile(rf"{echo}|[:：]$", re.IGNORECASE)
         self.greeting = re.compile(any_wording(lambda language: language.greeting_wordings), re.IGNORECASE)
         self.greeting_filler = re.compile(rf"{filler}|#\d+$", re.IGNORECASE)
 
@@ -39,6 +37,11 @@ def _wordings() -> _Wordings:
 
 
 def junk_reason(title: str) -> str:
+    """Why a stored title is no title, or "". Its reply is gone, so its wording has to give an answer away."""
+    return unfit_reason(title) or (AN_ANSWER if _wordings().answer.match(title) else "")
+
+
+def unfit_reason(title: str) -> str:
     """Why this is no title for any conversation, or "" if it could be one."""
     wordings = _wordings()
     letters = sum(character.isalnum() for character in title)
@@ -46,12 +49,12 @@ def junk_reason(title: str) -> str:
         return "a scrap, not a title"
     if wordings.refusal.match(title):
         return "a refusal"
-    if wordings.answer.match(title) or wordings.echo_or_lead_in.search(title):
-        return _AN_ANSWER
+    if title.endswith((":", "：")):
+        return AN_ANSWER
     if len(title) > MAX_LENGTH or columns(title) > _MOST_COLUMNS or len(title.split()) > _MOST_WORDS:
         return "too long"
     if _TWO_SENTENCES.search(title):
-        return _AN_ANSWER
+        return AN_ANSWER
     if wordings.greeting.search(title) and is_small_talk(wordings.greeting_filler.sub(" ", title)):
         return GREETING
     return ""

@@ -1,4 +1,4 @@
-"""Whether a title is in the language that it should be in."""
+"""Whether a title is in the language that it should be in. In doubt, it is."""
 
 import re
 import unicodedata
@@ -28,6 +28,10 @@ _STEM_LETTERS = 6
 _MOSTLY_BORROWED = 0.6
 _RELATED = 0.5  # the share of borrowed words from which a title is in the conversation's words
 _FEWEST_FOREIGN_WORDS = 2
+_FEWEST_MARKERS = 2
+_LEAST_MARKER_SHARE = 0.1  # of all words; a language that we have no list for hits a few by chance
+_CLEAR_LEAD = 1.3
+_PROSE_WORD = re.compile(r"(?<![\w./-])[^\W\d_]+(?![\w/-]|\.\w)")  # not part of "E2E", a path or a flag
 
 
 @dataclass(frozen=True)
@@ -41,43 +45,59 @@ def is_wrong_language(title: str, user_text: str, context: str, pinned: str = ""
     expected = _named(pinned) if pinned else _Expected(main_script(user_text), _latin_language(user_text))
     if not expected.script or not scripts(title):
         return False
-    if expected.script != LATIN:
-        return _is_wrong_script(title, expected.script, user_text, pinned=bool(pinned))
+    if pinned:
+        return _defies_pin(title, expected, user_text, context)
     if main_script(title) != LATIN:
-        return bool(pinned) or not all(word in context.casefold() for word in plain_words(title))
+        return _is_in_unused_script(title, context)
+    if expected.script != LATIN and not expected.language:
+        # "Docker Compose" is a fair title for a Chinese chat about it.
+        return _borrowed(title, user_text) <= _MOSTLY_BORROWED
     language = expected.language
-    if pinned and language != _ENGLISH and _borrowed(title, context) > _MOSTLY_BORROWED:
-        return _latin_language(user_text) == _ENGLISH and _looks_like(title, language) == _ENGLISH
-    return bool(language) and _looks_like(title, language, "" if pinned else context) not in ("", language)
+    return bool(language) and _looks_like(title, language, context) not in ("", language)
 
 
-def _is_wrong_script(title: str, script: str, user_text: str, *, pinned: bool) -> bool:
+def _defies_pin(title: str, expected: _Expected, user_text: str, context: str) -> bool:
     own = scripts(title)
-    if script == HAN and own[KANA]:
+    if expected.script == HAN and own[KANA]:
         return True
-    if own[script] or (script == KANA and own[HAN]):
-        return False
-    # "Docker Compose" is a fair title for a Chinese chat about it.
-    return pinned or _borrowed(title, user_text) < 1
+    if expected.script != LATIN:
+        return not (own[expected.script] or (expected.script == KANA and own[HAN]))
+    if main_script(title) != LATIN:
+        return True
+    language = expected.language
+    if language != _ENGLISH and _borrowed(title, context) > _MOSTLY_BORROWED:
+        return _latin_language(user_text) == _ENGLISH and _looks_like(title, language) == _ENGLISH
+    return _looks_like(title, language) not in ("", language)
+
+
+def _is_in_unused_script(title: str, context: str) -> bool:
+    """Pasted code can outweigh a person's own words, so any use of a script counts."""
+    used = {LATIN, *scripts(context)}
+    if KANA in used:
+        used.add(HAN)
+    return main_script(title) not in used
 
 
 def _looks_like(title: str, expected: str, context: str = "") -> str:
-    """A language's name, `_NOT_ENGLISH`, or "" when the title gives no sign."""
+    """A language's name, `_NOT_ENGLISH`, or "" when the title gives no strong sign."""
     known = set(map(_unaccented, plain_words(context)))
-    # "LA" and the "E" of "E-bike" are no Spanish or Italian.
-    plain = title if title.isupper() else re.sub(r"\b[A-Z]{2,}\b|\b\w-", " ", title)
-    words = [word for word in plain_words(plain) if _unaccented(word) not in known]
+    # "LA" is no Spanish.
+    plain = title if title.isupper() else re.sub(r"\b[A-Z]{2,}\b", " ", title)
+    words = [word for word in _prose_words(plain) if _unaccented(word) not in known]
+    borrowed = _borrowed(title, context)
     if votes := marker_votes(words):
-        return expected if votes[expected] == max(votes.values()) else _winner(votes)
+        most = max(votes.values())
+        if votes[expected] == most:
+            return expected
+        return _winner(votes) if most >= _FEWEST_MARKERS or borrowed < _RELATED else ""
+    if borrowed:
+        return ""
     long = [word for word in words if len(word) >= _LONG_WORD]
     foreign = [word for word in long if not word.isascii() or _ending(english=False).search(word)]
     english = [word for word in long if _ending(english=True).search(word)]
     if expected != _ENGLISH:
         return _ENGLISH if english and not foreign else ""
-    if english or _borrowed(title, context) >= _RELATED:
-        return ""
-    accented = any(not word.isascii() for word in words)
-    return _NOT_ENGLISH if accented or len(foreign) >= _FEWEST_FOREIGN_WORDS else ""
+    return _NOT_ENGLISH if len(foreign) >= _FEWEST_FOREIGN_WORDS and not english else ""
 
 
 def _named(name: str) -> _Expected:
@@ -114,10 +134,20 @@ def _winner(votes: Counter[str]) -> str:
     return max(votes, key=lambda name: votes[name])
 
 
+def _prose_words(text: str) -> list[str]:
+    return _PROSE_WORD.findall(text.casefold())
+
+
 def _latin_language(text: str) -> str:
-    if votes := marker_votes(plain_words(text)):
-        return _winner(votes)
-    return _ENGLISH if text.isascii() else ""
+    """Empty unless its short words clearly point to one."""
+    words = _prose_words(text)
+    votes = marker_votes(words)
+    if not votes:
+        return ""
+    name = _winner(votes)
+    most = votes.pop(name)
+    is_frequent = most >= max(_FEWEST_MARKERS, _LEAST_MARKER_SHARE * len(words))
+    return name if is_frequent and most >= _CLEAR_LEAD * max(votes.values(), default=0) else ""
 
 
 def _borrowed(title: str, context: str) -> float:

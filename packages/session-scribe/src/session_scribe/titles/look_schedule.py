@@ -42,7 +42,10 @@ class LookSchedule:
         return replace(self, looks=self.looks + 1, attempts=0, next_look=self.turns + wait)
 
 
+def is_in_thread(session: Session) -> bool:
+    return session.source in _THREAD_PLATFORMS and bool(session.thread_id)
+
+
 def hermes_goes_first(session: Session, turns: int) -> bool:
-    """Only Hermes' own titler renames a topic or thread on the platform."""
-    in_thread = session.source in _THREAD_PLATFORMS and bool(session.thread_id)
-    return in_thread and turns <= HERMES_TURNS
+    """Hermes' own titler names a new topic or thread, and needs no consent for that."""
+    return is_in_thread(session) and turns <= HERMES_TURNS

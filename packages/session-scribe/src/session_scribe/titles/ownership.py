@@ -16,7 +16,7 @@ class Origin(StrEnum):
     HERMES_DERIVED = "hermes-derived"
     HERMES_MODEL = "hermes-llm"
     PERSON = "person"
-    UNKNOWN = "unknown"  # Hermes 0.19 doesn't record who set a title
+    UNKNOWN = "unknown"  # set on Hermes 0.19, which doesn't record by whom
     OTHER = "other"  # a `title_source` that we don't know
 
     @property
@@ -78,6 +78,7 @@ class SessionTitle:
     session: Session
     changes: Sequence[TitleChange]  # ours to this session, newest first
     has_source: bool  # Hermes records who sets a title
+    looks_made: bool = False  # it is exactly what Hermes writes for a branch, an import or a handoff
 
     @property
     def text(self) -> str:
@@ -92,18 +93,27 @@ class SessionTitle:
         return next(iter(self.applied_changes), None)
 
     @property
+    def is_made_by_hermes(self) -> bool:
+        """Once another title has replaced it, only `undo` brings it back. Typed again, it is a person's."""
+        last = self.last_change
+        untouched = last is None or (last.new == self.text and last.origin is Origin.HERMES_DERIVED)
+        return self.looks_made and untouched
+
+    @property
     def origin(self) -> Origin:
         source = self.session.title_source
         if not self.text.strip():
             return Origin.NONE
+        if source not in (None, "derived", "llm", "user"):
+            return Origin.OTHER
+        if self.is_made_by_hermes:
+            return Origin.HERMES_DERIVED
         if source == "user":
             return Origin.PERSON
-        if source not in (None, "derived", "llm"):
-            return Origin.OTHER
         last = self.last_change
-        if last and last.new == self.text and not (self.has_source and last.origin is Origin.UNKNOWN):
+        if last and last.new == self.text:
             return last.origin
         if source:
             return Origin.HERMES_MODEL if source == "llm" else Origin.HERMES_DERIVED
         # On 0.19, Hermes titles only an untitled session. Whoever replaced ours was a person.
-        return Origin.PERSON if self.has_source or (last and last.new) else Origin.UNKNOWN
+        return Origin.PERSON if last and last.new else Origin.UNKNOWN

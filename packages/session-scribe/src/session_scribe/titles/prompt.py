@@ -10,10 +10,11 @@ from hermes_common.languages.talk import is_small_talk
 from ..settings import Settings
 from .exchanges import Exchange, spread
 
+VERDICTS = ("new", "keep", "none")
 TITLE_SCHEMA: JsonObject = {
     "type": "object",
     "properties": {
-        "verdict": {"type": "string", "enum": ["new", "keep", "none"]},
+        "verdict": {"type": "string", "enum": list(VERDICTS)},
         "title": {"type": "string"},
     },
     "required": ["verdict", "title"],

@@ -8,11 +8,10 @@ from hermes_common.base.clock import MONTHS, local
 from hermes_common.base.text import clip, columns
 from hermes_common.conversation.messages import Session
 
+from .details import details
 from .exchanges import Exchange
 from .junk import MAX_LENGTH
 from .ownership import Origin, Suggestion
-from .phrase import ranked_phrases
-from .words import terms
 
 _WIDEST = 72
 _ID_CHARS = 40
@@ -24,7 +23,7 @@ def variants(
     """The title, then with a detail of the conversation, then with its date, ever more exactly."""
     title = re.sub(r" #(\d+)$", r" (\1)", title)
     yield title
-    for detail in _new_details(title, exchanges):
+    for detail in details(title, exchanges):
         detailed = f"{title} ({detail})"
         if columns(detailed) <= _WIDEST:
             yield detailed
@@ -43,15 +42,6 @@ def placeholder(session: Session, zone: tzinfo | None) -> Suggestion:
 def placeholder_variants(session: Session, zone: tzinfo | None) -> list[str]:
     title = placeholder(session, zone).title
     return [title, f"{title} ({session.id[-_ID_CHARS:]})"]
-
-
-def _new_details(title: str, exchanges: Sequence[Exchange]) -> Iterator[str]:
-    """The person's phrases that are mostly about something that the title doesn't name."""
-    named = terms(title)
-    for phrase in ranked_phrases([Exchange(exchange.asked) for exchange in exchanges]):
-        for detail in re.split(r": |：", phrase):
-            if 2 * len(terms(detail) - named) > len(terms(detail)):
-                yield detail
 
 
 def _day(moment: datetime) -> str:
