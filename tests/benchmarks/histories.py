@@ -8,6 +8,10 @@ from contextlib import closing
 from tests.support.history import agent, edit, flat, shell, tool, user
 
 SESSION_SIZE = 50
+RARE_WORD = "landlord"
+COMMON_WORD = "streams"  # in every request and every answer
+_RARE_EVERY = 2000  # sessions
+_YEAR = 365 * 86400
 _OUTPUT = "".join(f"tests/test_module_{n}.py ........ [{n * 4:3}%]\n" for n in range(25))
 _SOURCE = "".join(f"{n}|    total = total + price(items[{n}]) * quantity\n" for n in range(60))
 
@@ -85,3 +89,44 @@ def build(hermes, total, named):
 def in_hermes(hermes, path, *arguments):
     """Run a script with Hermes' Python, and read the JSON that it prints last."""
     return json.loads(hermes.script(path.read_text(encoding="utf-8"), *arguments).splitlines()[-1])
+
+
+def build_a_year(hermes, sessions, total):
+    """Sessions spread evenly over the past year, in a dozen projects, with Hermes' search indexes filled."""
+    hermes.script("from hermes_state import SessionDB; SessionDB().close()")
+    size = total // sessions
+    rows = list(messages(size, "filler"))
+    first_start = time.time() - _YEAR
+    with closing(sqlite3.connect(hermes.home / "state.db")) as db, db:
+        db.execute("PRAGMA synchronous = OFF")
+        # Indexing row by row would take most of the time.
+        triggers = db.execute("SELECT name, sql FROM sqlite_master WHERE type = 'trigger'").fetchall()
+        for name, _ in triggers:
+            db.execute(f"DROP TRIGGER {name}")
+        for number in range(sessions):
+            name = f"year-{number:06}"
+            start = first_start + number * _YEAR / sessions
+            db.execute(
+                "INSERT INTO sessions (id, source, started_at, message_count, cwd, title, system_prompt)"
+                " VALUES (?, 'cli', ?, ?, ?, ?, ?)",
+                (name, start, size, f"/elsewhere/project-{number % 12}", f"About {name}", _SOURCE * 4),
+            )
+            own = rows if number % _RARE_EVERY else [user(f"Write to the {RARE_WORD}"), *rows[1:]]
+            db.executemany(
+                "INSERT INTO messages (session_id, role, content, tool_calls, tool_call_id, timestamp)"
+                " VALUES (:session, :role, :content, :tool_calls, :tool_call_id, :at)",
+                [
+                    {"session": name, "tool_calls": None, "tool_call_id": None, "at": start + 10 * n, **row}
+                    for n, row in enumerate(own)
+                ],
+            )
+        _fill_indexes(db)
+        for _, sql in triggers:
+            db.execute(sql)
+
+
+def _fill_indexes(db):
+    """The trigram index leaves tool results out, as it does from Hermes 0.20 on."""
+    indexed = "SELECT id, COALESCE(content, '') || ' ' || COALESCE(tool_calls, '') FROM messages"
+    db.execute(f"INSERT INTO messages_fts (rowid, content) {indexed}")
+    db.execute(f"INSERT INTO messages_fts_trigram (rowid, content) {indexed} WHERE role != 'tool'")

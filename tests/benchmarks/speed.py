@@ -1,4 +1,4 @@
-"""Speed, as ratios from one run. It needs a POSIX system and about 2 GB of temporary space."""
+"""Speed, as ratios from one run. It needs a POSIX system and about 3 GB of temporary space."""
 
 import argparse
 import compileall
@@ -17,7 +17,7 @@ from tests.support.model_server import ModelServer
 from tests.support.plugins import PLUGINS
 from tests.support.projects import repository
 
-from .histories import build, in_hermes
+from .histories import COMMON_WORD, RARE_WORD, build, build_a_year, in_hermes
 
 SESSIONS = {"half": 2500, "long": 5000, "short": 50}
 LATENCY = 0.2
@@ -25,6 +25,8 @@ JOBS = 8
 # As shares of `hermes sessions list`.
 START_UP_TARGET = 0.4
 DOCTOR_TARGET = 0.7
+FIND_TARGET = 0.6
+RECAP_TARGET = 1
 # From a small parent, since a child's peak memory starts at that of the process that made it.
 MEASURE = """
 import json, os, subprocess, sys
@@ -112,6 +114,28 @@ def commands(hermes, label, rounds):
     yield row(f"create, twice the messages ({label})", growth, 2.5, "linear is 2")
 
 
+def finding(hermes, messages, rounds):
+    sessions = messages // 100
+    build_a_year(hermes, sessions, messages)
+    for word in (RARE_WORD, COMMON_WORD):
+        assert json.loads(hermes.cli("session-scribe", "find", word, "--json").stdout)["hits"]
+    week = json.loads(hermes.cli("session-scribe", "recap", "--json").stdout)["totals"]["conversations"]
+    scribe = Path(sys.executable).with_name("session-scribe")
+    timed = {
+        "hermes": ([hermes.program, "sessions", "list"], None),
+        "find, a rare word": ([scribe, "find", RARE_WORD], FIND_TARGET),
+        "find, a common word": ([scribe, "find", COMMON_WORD], FIND_TARGET),
+        f"recap of {week} sessions": ([scribe, "recap"], RECAP_TARGET),
+    }
+    found = least(hermes, {name: command for name, (command, _) in timed.items()}, rounds)
+    cpu = {name: seconds for name, (seconds, _) in found.items()}
+    label = f"{sessions:,} sessions, {messages:,} messages"
+    for name, (_, target) in timed.items():
+        if target:
+            detail = f"{cpu[name] * 1e3:.0f} / {cpu['hermes'] * 1e3:.0f} ms CPU"
+            yield row(f"{name} / `hermes sessions list` ({label})", cpu[name] / cpu["hermes"], target, detail)
+
+
 def titling(folder, model):
     spans, peaks = [], {}
 
@@ -139,7 +163,7 @@ def titling(folder, model):
 
 
 def main():
-    parts = ("hooks", "loading", "commands", "titling")
+    parts = ("hooks", "loading", "commands", "finding", "titling")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append")
     parser.add_argument("--messages", type=int, default=100_000, help="in the smaller history")
@@ -160,6 +184,9 @@ def main():
             rows += loading(Hermes(folder / "loading", model), args.rounds)
         for label, hermes in homes.items() if "commands" in wanted else ():
             rows += commands(hermes, label, args.rounds)
+        if "finding" in wanted:
+            hermes = Hermes(folder / "finding", model).add_bundles(*PLUGINS)
+            rows += finding(hermes, 10 * args.messages, args.rounds)
         if "titling" in wanted:
             rows += titling(folder, model)
     model.close()

@@ -25,7 +25,7 @@ def ctx(db):
 )
 def test_each_caller_sees_only_their_own_titles(ctx, who, visible):
     assert listed(ctx.slash("list --json", **who)) == visible
-    assert {name for name in SESSIONS if "Title of" in ctx.slash(f"show {name}", **who)} == visible
+    assert {name for name in SESSIONS if f"Title of {name}" in ctx.slash(f"show {name}", **who)} == visible
 
 
 @pytest.mark.parametrize("name", ["bob-dm", "bob-d", "Title of bob-dm", "TITLE OF BOB-DM"])

@@ -35,6 +35,7 @@ class Option:
     positional: bool = False
     terminal_only: bool = False  # refused on a messaging platform
     is_prose: bool = False  # a person's own sentence, which must arrive whole
+    is_query: bool = False  # prose that may open with a word such as `-x`
     has_spaces: bool = False  # a name or path that may have some, and that a chat takes with no quotes
     tool_name: str = ""  # its name in a tool's schema; with none, the agent isn't offered it
 
@@ -105,6 +106,12 @@ def free_text(help: str, *, value: str, tool_name: str = "") -> str:
 def prose(help: str, *, value: str) -> str:
     """Free text that is a person's own sentence. It may speak of flags, and ours may follow it."""
     declared = Option(help=help, kind="words", value=value, positional=True, is_prose=True)
+    return field(default="", metadata={"option": declared})
+
+
+def search_words(help: str, *, value: str) -> str:
+    """As `prose`, but even its first word may look like a short flag."""
+    declared = Option(help=help, kind="words", value=value, positional=True, is_prose=True, is_query=True)
     return field(default="", metadata={"option": declared})
 
 

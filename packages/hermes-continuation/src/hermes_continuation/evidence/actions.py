@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from hermes_common.conversation.commits import GIT_REFUSED, commits_made, only_rehearses
 from hermes_common.conversation.shell import ShellCommand
 from hermes_common.conversation.steps import Send, Step
 
@@ -12,13 +13,8 @@ from .references import URL
 
 EffectKind = Literal["commit", "push", "pull request", "job", "message", "folder", "other"]
 
-_COMMIT_MADE = re.compile(r"(?m)^\[[^\]\n]+ [0-9a-f]{7,}\] .*")
 _REF_PUSHED = re.compile(r"(?m)^ [ *+] ?(?:\[new \w+\]|[0-9a-f]{7,}\.\.)")
-GIT_REFUSED = re.compile(r"(?m)^fatal:|^error:|\[rejected\]|^GraphQL:")
-_NOTHING_TO_DO = {
-    "commit": re.compile("nothing to commit|no changes added"),
-    "push": re.compile("Everything up-to-date"),
-}
+_NOTHING_TO_PUSH = "Everything up-to-date"
 _OUTWARD = re.compile(r"(?:^|[_./-])(?:send|sendmail|mail|post|publish|deploy|release|upload)(?:$|[_.-])")
 _INTERPRETER = re.compile(r"python|node|bash$|sh$")
 _SHIPPERS = frozenset("npm cargo uv twine docker kubectl terraform helm make hermes fly".split())
@@ -26,8 +22,6 @@ _SHIPPING_VERBS = frozenset("publish push apply deploy upload send".split())
 _FORGE_VERBS = frozenset("create merge comment close edit reopen review delete".split())
 _THING_ON_FORGE = re.compile(r"/(?:pull|merge_requests|issues)/\d|/releases/")
 _CURL_WRITES = frozenset("POST PUT PATCH DELETE -d --data".split())
-_LISTS_TAGS = frozenset("-l --list --contains --points-at --merged --sort -v".split())
-_REHEARSAL = ("--dry-run", "--dryrun", "--help", "--version")
 
 
 @dataclass(frozen=True)
@@ -39,11 +33,10 @@ class SideEffect:
 
 def side_effects(steps: Sequence[Step]) -> Iterator[SideEffect]:
     for number, step in enumerate(steps):
-        commits = iter(_COMMIT_MADE.findall(step.output) if step.commands else ())
-        for command in step.commands:
-            # What git printed counts even if a later command in the line failed.
-            if command.git_verb in ("commit", "cherry-pick", "revert") and (made := next(commits, "")):
-                yield SideEffect("commit", made, number)
+        commits = commits_made(step)
+        for place, command in enumerate(step.commands):
+            if place in commits:
+                yield SideEffect("commit", commits[place], number)
             elif effect := _by_command(command, step, number):
                 yield effect
         if isinstance(step.deed, Send) and not step.failed:
@@ -58,7 +51,7 @@ def _by_command(command: ShellCommand, step: Step, number: int) -> SideEffect | 
         return SideEffect("push", command.typed, number)
     if step.failed or ((verb or command.program == "gh") and GIT_REFUSED.search(step.output)):
         return None
-    if verb in _NOTHING_TO_DO and _NOTHING_TO_DO[verb].search(step.output):
+    if verb == "push" and _NOTHING_TO_PUSH in step.output:
         return None
     if step.state == "running":  # it is among the jobs
         return None
@@ -68,8 +61,6 @@ def _by_command(command: ShellCommand, step: Step, number: int) -> SideEffect | 
 def _by_success(command: ShellCommand, step: Step, number: int) -> SideEffect | None:
     if command.program == "mkdir":
         return SideEffect("folder", " ".join(command.operands), number)
-    if command.git_verb == "commit":
-        return SideEffect("commit", command.typed, number)
     if command.git_verb == "push":
         return SideEffect("push", command.typed, number)
     if command.git_verb == "tag" and any(not word.startswith("-") for word in command.git_arguments):
@@ -79,14 +70,6 @@ def _by_success(command: ShellCommand, step: Step, number: int) -> SideEffect | 
         text = f"{links[-1]} {command.typed}" if links else command.typed
         return SideEffect("pull request" if command.words[1] in ("pr", "mr") else "other", text, number)
     return SideEffect("other", command.typed, number) if _reaches_out(command) else None
-
-
-def only_rehearses(command: ShellCommand) -> bool:
-    if command.git_verb == "tag" and _LISTS_TAGS.intersection(command.words):
-        return True
-    if command.git_verb == "push" and "-n" in command.words:
-        return True
-    return any(word.startswith(_REHEARSAL) for word in command.words)
 
 
 def _reaches_out(command: ShellCommand) -> bool:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from hermes_common.conversation import programs
+from hermes_common.conversation.commits import GIT_REFUSED, only_rehearses
 from hermes_common.conversation.file_uses import file_uses
 from hermes_common.conversation.shell import ShellCommand
 from hermes_common.conversation.steps import Script, Shell, Step, Unseen
 
-from .actions import GIT_REFUSED, only_rehearses
 from .printed import read_output
 from .runners import is_formatter, kind_of, only_looks
 

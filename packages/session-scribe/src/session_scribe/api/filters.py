@@ -18,6 +18,7 @@ from ..settings import Settings
 _SINCE_FORMS = "Use 12h, 7d or 2w, today, yesterday, a weekday such as monday, or a date such as 2026-05-14."
 _SPAN = re.compile(r"([0-9]{1,5}) ?([hdw])")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_LIKE_A_PATH = re.compile(r"^[.~]|[/\\]")
 _UNIT_SECONDS = {"h": 3600, "d": 86400, "w": 7 * 86400}
 _WEEKDAY_LETTERS = 3
 _FIRST_DAY = date(1971, 1, 1)  # not every system has a local time for earlier ones
@@ -74,7 +75,9 @@ def _project_named(profile: Profile[Settings], caller: Caller, typed: Filter) ->
     text = typed.project.strip()
     folder = typed_path(text, typed.cwd) if caller.is_owner else None
     readings = [Project(text)]
-    if folder:
+    if folder and _LIKE_A_PATH.search(text):
+        readings.insert(0, Project(str(folder)))
+    elif folder:
         readings.append(Project(str(folder)))
     with profile.history() as history:
         for project in readings:

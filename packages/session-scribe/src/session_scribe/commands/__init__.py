@@ -10,7 +10,10 @@ from .arguments import SessionOptions
 from .audit import AuditOptions, audit
 from .browse import CountOptions, list_missing, list_titled, show
 from .edit import RenameOptions, rename, undo
+from .filters import FilterOptions
+from .find import FindOptions, find
 from .make import MakeOptions, make
+from .recap import recap
 from .retitle import RetitleOptions, retitle
 from .suggest import SuggestOptions, suggest
 from .switch import status_details, switch_off, switch_on
@@ -18,7 +21,9 @@ from .switch import status_details, switch_off, switch_on
 PLUGIN: Plugin[Settings] = Plugin(
     info=INFO,
     commands=(
-        command("list", list_titled, CountOptions, examples=("list 5",)),
+        command("find", find, FindOptions, examples=("find landlord", "find tax form --since 2w")),
+        command("recap", recap, FilterOptions, examples=("recap", "recap --since monday --project shop")),
+        command("list", list_titled, CountOptions, examples=("list 5", "list --since yesterday")),
         command("missing", list_missing, CountOptions, examples=("missing",)),
         command("show", show, SessionOptions, examples=("show 20260514_2222", "show Router DNS setup")),
         command(
@@ -42,6 +47,7 @@ PLUGIN: Plugin[Settings] = Plugin(
         *standard_commands(),
     ),
     hooks=("pre_llm_call", "on_session_end", "on_session_finalize", "pre_gateway_dispatch"),
+    capabilities=("gateway.platform_actions",),  # for `rename_threads`
     default_command="status",
     status_details=status_details,
 )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from hermes_common.base.errors import UserError
+from hermes_common.base.text import one_line
 from hermes_common.commands.command import Invocation, NeedsModel
 from hermes_common.commands.options import free_text, option
 from hermes_common.conversation.completer import Completer
@@ -43,9 +44,24 @@ def session_id_for(call: Invocation[Settings], typed: str) -> str:
         return current_session(call.profile, call.caller)
     session_id = find_session(call.profile, call.caller, text)
     if session_id is None:
-        this_one = ", and `.` is this one" if call.caller.session_id else ""
-        raise UserError(f"No session matches {text!r}. `{prefix} list` shows recent ones{this_one}.")
+        raise UserError(f"No session matches {text!r:.100}. {_next_step(call, text)}")
     return session_id
+
+
+def _next_step(call: Invocation[Settings], text: str) -> str:
+    from ..api.nearest import nearest_titles
+
+    prefix = call.place.prefix
+    if nearest := nearest_titles(call.profile, call.caller, text):
+        # In backticks, a chat shows a title as it is, pings nobody and uploads no file that it names.
+        offers = [f"`{near.id}` ({_as_code(near.title)})" for near in nearest]
+        return f"Nearest: {', '.join(offers)}. Give an id, or search with `{prefix} find`."
+    this_one = ", and `.` is this one" if call.caller.session_id else ""
+    return f"`{prefix} find` searches them, `{prefix} list` shows recent ones{this_one}."
+
+
+def _as_code(title: str) -> str:
+    return "`" + one_line(title).replace("`", "'") + "`"
 
 
 def model_for(call: Invocation[Settings], *, no_model: bool) -> Completer | None:

@@ -1,12 +1,15 @@
 """`make`."""
 
+import re
 from dataclasses import dataclass
 
+from hermes_common.base.text import join_lines
 from hermes_common.commands.command import Invocation, Result
 from hermes_common.commands.options import option
 
 from ..settings import Settings
 from .arguments import SessionOptions, model_for, session_id_for
+from .fences import without_fences
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,7 +18,7 @@ class MakeOptions(SessionOptions):
 
 
 def make(call: Invocation[Settings], options: MakeOptions) -> Result:
-    """Write a Markdown report of a session."""
+    """Write a Markdown report of a session. In a chat, it is the reply."""
     from ..api.reports import make_report
 
     session_id = session_id_for(call, options.session)
@@ -23,5 +26,22 @@ def make(call: Invocation[Settings], options: MakeOptions) -> Result:
     text = f"Report: {report.path}"
     if report.summary:
         text = f"{report.summary}\n\n{text}"
-    data = {"id": report.session_id, "path": report.path, "summary": report.summary or None}
+    if not call.caller.is_owner:
+        text = _as_literal_text(report.markdown)
+    elif call.place.in_chat:
+        text = report.markdown.rstrip()
+    data = {
+        "id": report.session_id,
+        "path": report.path,
+        "summary": report.summary or None,
+        "report": report.markdown if call.caller.is_owner else text,
+    }
     return Result(data, text, warnings=report.warnings)
+
+
+def _as_literal_text(markdown: str) -> str:
+    """A messaging platform gets it in a code block. Escapes would show there, and a fence would end it."""
+    escaped, _, answer = markdown.partition("\n```")
+    answer_lines = answer.splitlines()[1:-1]
+    text = join_lines(re.sub(r"\\([^\w\s]|_)", r"\1", escaped), "\n".join(answer_lines))
+    return without_fences(text).rstrip()

@@ -47,9 +47,26 @@ def selected(
             yield session
 
 
+def last_part(history: History, session: Session) -> Session:
+    """Where the conversation went on, after older Hermes versions ended sessions to compact them."""
+    seen = {session.id}
+    while session.end_reason == "compression":
+        children = history.database.sessions(Where("parent_session_id = ?", [session.id]))
+        later = [child for child in children if _continues(child, session) and child.id not in seen]
+        if not later:
+            break
+        session = later[0]
+        seen.add(session.id)
+    return session
+
+
 def recorded_folder(history: History, session: Session) -> str:
     """Its own or, failing that, the folder of a session that it continues."""
     return session.cwd or next((part.cwd for part in history.lineage(session) if part.cwd), "")
+
+
+def _continues(child: Session, parent: Session) -> bool:
+    return not child.branched and child.is_unattended == parent.is_unattended
 
 
 def _worked_in(history: History, session: Session, project: Project) -> bool:

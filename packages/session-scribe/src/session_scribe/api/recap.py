@@ -1,0 +1,32 @@
+"""What a caller did, by day and project. It needs no model."""
+
+from dataclasses import replace
+from functools import cache, partial
+
+from hermes_common.conversation.caller import Caller
+from hermes_common.profile.profile import Profile
+from hermes_common.sources.hermes.activity import activity
+from hermes_common.sources.hermes.selection import selected
+
+from ..recap.summary import Entry, Recap, recap_of
+from ..recap.work import work_by_day
+from ..settings import Settings
+from .filters import NO_FILTER, Filter, selection_for
+from .projects import project_name, project_of_files
+
+_DEFAULT_SINCE = "7d"
+
+
+def make_recap(profile: Profile[Settings], caller: Caller, *, only: Filter = NO_FILTER) -> Recap:
+    """Of the last 7 days, unless the filter says since when."""
+    selection = selection_for(profile, caller, replace(only, since=only.since or _DEFAULT_SINCE))
+    since = selection.since or 0.0
+    entries: list[Entry] = []
+    name_of = cache(partial(project_name, caller=caller))
+    with profile.history() as history:
+        for session in selected(history, caller, selection):
+            done = activity(history, session, since)
+            for day, work in work_by_day(done.moments, done.steps, profile.zone).items():
+                project = name_of(done.folder) or project_of_files(work.files, caller)
+                entries.append(Entry(session, project, day, work))
+    return recap_of(entries, since)

@@ -1,0 +1,1 @@
+"""What was done, by day and project. Pure: it is given the conversations and the time zone."""

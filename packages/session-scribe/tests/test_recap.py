@@ -1,0 +1,149 @@
+import json
+import time
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from hermes_common.base.text import columns
+from session_scribe.commands import PLUGIN
+from tests.support.context import Context
+from tests.support.history import agent, chat, edit, shell, tool, user
+from tests.support.people import ANNS_PRIVATE_SESSIONS, add_everyones_sessions, data
+from tests.support.secrets import token
+
+SINCE = ("--since", "2025-05-12")
+
+
+def at(day, hour, minute=0):
+    return datetime(2025, 5, day, hour, minute, tzinfo=ZoneInfo("Asia/Tokyo")).timestamp()
+
+
+def turn(began, minutes, *work):
+    """Its calls are stamped with its start."""
+    rows = [row | {"timestamp": began} for step in work for row in step]
+    return [user("Go on", timestamp=began), *rows, agent("Done.", timestamp=began + 60 * minutes)]
+
+
+def commit(subject):
+    return shell(f"git commit -am '{subject}'", f"[main 1a2b3c4] {subject}\n 1 file changed")
+
+
+@pytest.fixture(autouse=True)
+def in_tokyo(monkeypatch):
+    monkeypatch.setenv("HERMES_TIMEZONE", "Asia/Tokyo")
+
+
+@pytest.fixture
+def recap(terminal):
+    return lambda: terminal.json(PLUGIN, "recap", *SINCE)
+
+
+def sessions(made):
+    return [session for day in made["days"] for project in day["projects"] for session in project["sessions"]]
+
+
+def test_each_day_has_only_what_happened_on_it(any_db, terminal):
+    any_db.add(
+        "shop",
+        turn(at(11, 9), 20, edit("before.py"), commit("Too early")),
+        turn(at(13, 23, 50), 25, edit("cart.py")),
+        turn(at(14, 9), 10, edit("cart.py"), edit("tax.py"), commit("Round each line")),
+        title="Checkout rounding",
+        cwd="/p/shop",
+        at=at(11, 9),
+    )
+    any_db.add("trip", turn(at(14, 9, 5), 10), title="Hotel in Porto", source="telegram", at=at(14, 9))
+    any_db.add("job", turn(at(14, 3), 10, edit("/p/log")), source="cron", at=at(14, 3))
+    assert terminal.run(PLUGIN, "recap", *SINCE).out == (
+        "# Recap since Mon 12 May 2025\n\n"
+        "- 2 conversations, 40 min active\n- 2 files changed, 1 commit\n\n"
+        "## Wed 14 May: 30 min\n\n"
+        "### shop: 25 min\n\n"
+        "- Checkout rounding\n  - 25 min, 2 files changed, 1 commit\n"
+        "  - Files: cart.py, tax.py\n  - Commit: Round each line\n\n"
+        "### telegram: 10 min\n\n- Hotel in Porto\n  - 10 min\n\n"
+        "## Tue 13 May: 10 min\n\n"
+        "### shop: 10 min\n\n- Checkout rounding\n  - 10 min, 1 file changed\n  - Files: cart.py\n"
+    )
+
+
+def test_it_covers_seven_days_by_default(db, terminal):
+    assert terminal.run(PLUGIN, "recap").out.startswith("No conversations since")
+    db.add("in", chat("a"), at=time.time() - 6.9 * 86400)
+    db.add("out", chat("a"), at=time.time() - 7.1 * 86400)
+    assert {session["id"] for session in sessions(terminal.json(PLUGIN, "recap"))} == {"in"}
+
+
+def test_waits_and_turns_with_no_person_are_not_active_time(any_db, recap):
+    notice = user("[IMPORTANT: Background process 1 finished]", timestamp=at(13, 20))
+    rows = [turn(at(13, 8), 5), turn(at(13, 8, 15), 5), turn(at(13, 12), 300)]
+    any_db.add("s", rows, notice, agent("Seen.", timestamp=at(13, 20, 10)), at=at(13, 8))
+    assert recap()["totals"]["active_seconds"] == 20 * 60
+
+
+@pytest.mark.parametrize("compacted", [False, True])
+def test_files_and_commits_are_those_of_the_record(any_db, recap, compacted):
+    work = [
+        tool("read_file", {"path": "read.py"}),
+        tool("write_file", {"path": "refused.py"}, {"error": "denied"}),
+        shell("cd docs"),
+        shell("echo hi > a.md"),
+        shell("ls\nrm b.md"),
+        shell("sed -i s/a/b/ c.md"),
+        shell("python -c \"open('d.md', 'w')\""),
+        shell("git commit -m Empty", "nothing to commit", 1),
+        shell("git commit --dry-run -m Rehearsed"),
+        shell("git log -1", "[main 1a2b3c4] Old"),
+        shell("git commit -qm 'Quiet one'"),
+        commit("Tpyo"),
+        shell("git commit --amend -m Typo && git push", "[main 2b3c4d5] Typo\nfatal: no remote", 128),
+    ]
+    any_db.add("s", turn(at(13, 8), 5, *work), cwd="/p", at=at(13, 8))
+    if compacted:
+        any_db.compact("s", head=1, tail=5, at=at(15, 8))
+    (session,) = sessions(recap())
+    assert session["files"] == [f"/p/docs/{name}.md" for name in "abcd"]
+    assert session["commits"] == ["Quiet one", "Typo"]
+
+
+def test_subagents_and_chains_count_and_a_branchs_copies_do_not(any_db, recap):
+    first = turn(at(13, 8), 5, commit("Own"))
+    any_db.add("a", first, cwd="/p", end_reason="compression", at=at(13, 8))
+    any_db.add("b", turn(at(13, 9), 5), parent_session_id="a", at=at(13, 9))
+    sent = turn(at(13, 8, 1), 25, edit("sub.py"), commit("By a subagent"))
+    any_db.add("child", sent, source="subagent", parent_session_id="a", at=at(13, 8, 1))
+    copies = [row | {"timestamp": at(14, 8)} for row in first]
+    branched = json.dumps({"_branched_from": "a"})
+    own = user("Another way", timestamp=at(15, 8))
+    any_db.add("branch", copies, own, parent_session_id="a", model_config=branched, at=at(14, 8))
+    made = recap()
+    assert [day["date"] for day in made["days"]] == ["2025-05-15", "2025-05-13"]
+    assert made["totals"] == {"conversations": 2, "active_seconds": 600, "files_changed": 1, "commits": 2}
+    assert sessions(made)[1]["files"] == ["/p/sub.py"]
+
+
+def test_a_session_with_no_folder_is_placed_by_its_files(db, recap, project):
+    (project / ".git").mkdir()
+    db.add("s", turn(at(13, 8), 5, edit(project / "src" / "a.py")), at=at(13, 8))
+    assert recap()["days"][0]["projects"][0]["name"] == "work"
+
+
+def test_lines_are_narrow_and_peoples_text_is_inert(db, terminal):
+    secret = token()
+    work = [*(edit(f"/p/module_{number}.py") for number in range(30)), commit(f"Use {secret}")]
+    db.add("a", turn(at(13, 8), 5, *work), title="給房東寫信" * 15, cwd="/p/" + "long" * 30, at=at(13, 8))
+    db.add("b", turn(at(14, 8), 5), title="# [x](y) @all MEDIA:/a.pdf\x1b[2J", at=at(14, 8))
+    out = terminal.run(PLUGIN, "recap", *SINCE).out
+    assert max(map(columns, out.splitlines())) <= 48
+    assert r"- \# \[x\](y)" in out
+    assert not any(active in out for active in ("@all", "MEDIA:", "\x1b", secret[:12]))
+    assert secret not in terminal.run(PLUGIN, "recap", *SINCE, "--json").out
+
+
+def test_a_chat_user_gets_only_their_own(db):
+    add_everyones_sessions(db)
+    ctx = Context(PLUGIN, db)
+    made = data(ctx.slash("recap --json", sender="ann"))
+    assert {session["id"] for session in sessions(made)} == ANNS_PRIVATE_SESSIONS
+    assert "No conversations" in ctx.slash("recap", sender="eve")

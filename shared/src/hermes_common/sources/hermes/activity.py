@@ -1,0 +1,159 @@
+"""When a person worked in a conversation and what it changed, for callers that read many of them."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import dropwhile
+
+from ...conversation.commits import COMMITTING_VERBS
+from ...conversation.file_uses import SIGNS_OF_CHANGE
+from ...conversation.messages import MessageKind, Session
+from ...conversation.steps import Step
+from ..calls import AnsweredCall, Row, ToolResult, answered_calls
+from ..reports import Report, with_reports
+from .content import content_text
+from .database import Where
+from .history import History
+from .rows import calls_from, shortened_result
+from .selection import last_part, recorded_folder
+from .summaries import is_summary
+from .tools import read_tools
+from .user_rows import is_by_machine
+
+_CHANGING_TOOLS = ("write_file", "patch", "execute_code", "process")
+_SIGNS_OF_MOVING = ("cd", "pushd", "popd", "workdir")  # later paths start from there
+_SIGNS = (*_CHANGING_TOOLS, *SIGNS_OF_CHANGE, *COMMITTING_VERBS, *_SIGNS_OF_MOVING)
+_WORTH_READING = re.compile("|".join(map(re.escape, _SIGNS)))
+_SKIMMED = ("tool_calls", "tool_call_id", "display_kind", "observed")
+_AMONG = "id IN (SELECT value FROM json_each(?))"
+_OPENS_TURN = ("person", "task", "machine")
+
+
+@dataclass(frozen=True)
+class Activity:
+    folder: str  # where it began, if Hermes recorded that
+    moments: Sequence[float]  # of the messages in turns that a person started
+    steps: Sequence[Step]  # at least those that changed a file or made a commit; its subagents' too
+
+
+@dataclass
+class _Reading:
+    times: dict[int, float] = field(default_factory=dict)  # of every row, by its id and in order
+    openers: dict[int, MessageKind] = field(default_factory=dict)  # of the rows that open a turn
+    calls: list[AnsweredCall] = field(default_factory=list)
+    reports: list[Report] = field(default_factory=list)
+
+    def add(self, row: Row) -> None:
+        self.reports += row.reports
+        if row.message.kind in _OPENS_TURN:
+            self.openers[row.message.id] = row.message.kind
+
+
+def activity(history: History, session: Session, since: float) -> Activity:
+    """From then on, and without what a compaction or a branch only copied."""
+    # A subagent can look like the continuation of a parent that was later compacted.
+    chain = [part for part in history.lineage(session) if part.is_unattended == session.is_unattended]
+    session = replace(session, cwd=recorded_folder(history, session))
+    if session.branched or history.has_copies(session):
+        reading = _read_whole(history, chain)
+    else:
+        reading = _skim(history, session)
+    steps = [step for step in _steps(history, session, reading) if step.at >= since]
+    for subagent in _subagents(history, chain):
+        steps += activity(history, replace(subagent, cwd=subagent.cwd or session.cwd), since).steps
+    moments = [moment for moment in _attended(reading) if moment >= since]
+    return Activity(session.cwd, moments, sorted(steps, key=lambda step: step.at))
+
+
+def _skim(history: History, session: Session) -> _Reading:
+    """Most calls only look at things, and most requests are plainly a person's. Those are left unread."""
+    db = history.database
+    columns = ", ".join(_column(db.message_columns, name) for name in _SKIMMED)
+    sql = f"""SELECT id, CAST(timestamp AS REAL), CASE WHEN role = 'user' THEN coalesce(content, '') END,
+        {columns} FROM messages WHERE session_id = ?"""
+    reading = _Reading()
+    waiting: dict[str, AnsweredCall] = {}
+    answered: dict[int, AnsweredCall] = {}
+    unusual = []
+    for message_id, at, said, calls, call_id, display_kind, observed in sorted(db.query(sql, session.id)):
+        reading.times[message_id] = at
+        if said is not None:
+            if display_kind or observed or not _is_plainly_typed(said):
+                unusual.append(message_id)
+            else:
+                reading.openers[message_id] = "person"
+        elif calls and _WORTH_READING.search(str(calls)):
+            made = [AnsweredCall(call, message_id, at) for call in calls_from(calls)]
+            reading.calls += made
+            waiting |= {sent.call.id: sent for sent in made}
+        elif call_id in waiting:
+            answered[message_id] = waiting.pop(call_id)
+    for message_id, content in db.query(
+        f"SELECT id, content FROM messages WHERE {_AMONG}", json.dumps([*answered])
+    ):
+        sent = answered[message_id]
+        sent.result = ToolResult(sent.call.id, shortened_result(content_text(content).strip()))
+        sent.result_id = message_id
+        sent.at = reading.times[message_id]
+    for row in db.rows(session, Where(_AMONG, [json.dumps(unusual)])) if unusual else ():
+        reading.add(row)
+    return reading
+
+
+def _column(present: Sequence[str], name: str) -> str:
+    return name if name in present else "NULL"
+
+
+def _is_plainly_typed(content: object) -> bool:
+    text = content_text(content)
+    return not (is_summary(text) or is_by_machine(text))
+
+
+def _read_whole(history: History, chain: Sequence[Session]) -> _Reading:
+    """Only a row's neighbours tell whether it is a copy."""
+    from .compaction import without_copies
+
+    rows = without_copies([row for part in chain for row in history.database.rows(part)])
+    rows = [row for row in rows if row.message.kind != "summary"]
+    if chain[0].branched:
+        rows = _past_branch_point(history, chain[0], rows)
+    reading = _Reading(times={row.message.id: row.message.at for row in rows}, calls=answered_calls(rows))
+    for row in rows:
+        reading.add(row)
+    return reading
+
+
+def _past_branch_point(history: History, branch: Session, rows: list[Row]) -> list[Row]:
+    """`/branch` copies its parent's rows, and stamps them with the time of the copy."""
+    from .copies import key_of
+
+    parent = history.session(branch.parent_id)
+    copied = {key_of(row) for row in history.database.rows(parent)} if parent else set()
+    return list(dropwhile(lambda row: key_of(row) in copied, rows))
+
+
+def _attended(reading: _Reading) -> Iterator[float]:
+    """A heartbeat's turn, or the one after a job's notice, takes none of a person's time."""
+    opener = "machine"
+    for message_id, at in reading.times.items():
+        opener = reading.openers.get(message_id, opener)
+        if opener == "person" and at:
+            yield at
+
+
+def _steps(history: History, session: Session, reading: _Reading) -> list[Step]:
+    """Those of undone turns too: taking a turn back leaves its edits and commits on the disk."""
+    workdir_lasts = "display_kind" not in history.database.message_columns
+    tools = read_tools(reading.calls, session.cwd, workdir_lasts=workdir_lasts)
+    return with_reports(tools.steps, [*tools.reports, *reading.reports])
+
+
+def _subagents(history: History, chain: Sequence[Session]) -> Iterator[Session]:
+    """Only later ones, so that a damaged history can't lead round in a circle."""
+    if "parent_session_id" not in history.database.session_columns:
+        return
+    for part in chain:
+        for child in history.database.sessions(Where("parent_session_id = ?", [part.id])):
+            if child.is_unattended and child not in chain and child.started_at > chain[0].started_at:
+                yield last_part(history, child)
