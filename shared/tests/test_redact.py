@@ -53,6 +53,36 @@ SHAPES = [
     ("- name: DB_PASSWORD\n  value: {}", 12),
     ("CREATE USER app IDENTIFIED BY '{}'", 12),
     ("password: 'ab\"{}'", 12),
+    ("User name,Access key ID,Secret access key\r\nops,none,{}", 40),
+    ("name,url,username,password\nbank,https://a.test,me,{}", 12),
+    ("| Service | User | Password |\n|---|---|---|\n| db | app | `{}` |", 12),
+    ("| API key | {} |", 24),
+    ("user\ttoken\nbot\t{}", 24),
+    ('{{"auths": {{"r.test": {{"auth": "{}"}}}}}}', 24),
+    ("machine a.test\n  login me\n  password {}", 12),
+    ("db.test:5432:shop:app:{}", 12),
+    ("me:$apr1$ab$" + "{}", 22),
+    ("    client-key-data: {}", 60),
+    ("kind: Secret\nmetadata:\n  name: db\ndata:\n  url: {}", 20),
+    ("define('DB_PASSWORD', '{}');", 12),
+    ('props.put("api.token", "{}");', 24),
+    ('user.setPassword("{}")', 12),
+    ("requests.get(url, auth=('me', '{}'))", 12),
+    ('<add key="ClearTextPassword" value="{}" />', 12),
+    ("<key>password</key>\n<string>{}</string>", 12),
+    ('{{"name": "DB_PASSWORD", "value": "{}"}}', 12),
+    ("Password:\n{}", 8),
+    ("**Password:**\n\n{}", 10),
+    ("password - {}", 12),
+    ("here is my key: {}", 32),
+    ("our mistral key is {}", 32),
+    ("mein Passwort ist {}", 12),
+    ("a senha do wifi é {}", 12),
+    ("пароль от базы: {}", 12),
+    ("psk={}", 12),
+    ("dp" + ".pt.{}", 43),
+    ("pul" + "-{}", 40),
+    ("sq0" + "csp-{}", 43),
 ]
 HARMLESS = [
     "fixed in 9f2c4e1ab07d45c38e6f1a2b3c4d5e6f70819a2b",
@@ -86,6 +116,18 @@ HARMLESS = [
     "credentials: 'same-origin'",
     "the --password flag is ignored",
     "Tests that pass: everything",
+    "fields = ['username', 'password', 'email']",
+    "The password is only used when they sign in",
+    "A seed phrase is what the wallet shows you once, and then never again after that day",
+    "the key is consistency",
+    "export OPENROUTER_API_KEY=sk-or-...",
+    "--- PASS: TestUpload2Files (0.01s)",
+    "each row is identified by model and year",
+    "| Password | Must have twelve characters |",
+    "form.get('password', '')",
+    "Password:\nChoose a long one.",
+    "see ico-arrow-left-outline-large and api_org_membership_invitations",
+    "src/app.py:1042:in:load:failed",
 ]
 
 
@@ -116,6 +158,17 @@ def test_a_password_of_symbols_or_one_plain_word_goes():
         secret = "x9" + "".join(rng.choices(string.ascii_letters + string.digits + "!#%&*+@^", k=14))
         assert scrub(f"SMTP_PASSWORD={secret}") == f"SMTP_PASSWORD={MASK}"
     assert scrub("db:\n  password: " + "swordfish\n") == f"db:\n  password: {MASK}\n"
+
+
+def test_secrets_made_of_words_or_groups_go():
+    rng = random.Random(3)
+    for _ in range(50):
+        groups = " ".join("".join(rng.choices(string.ascii_lowercase, k=4)) for _ in range(4))
+        assert scrub(f"my Gmail app password is {groups}.") == f"my Gmail app password is {MASK}."
+    words = ["gravel", "oak", "siren", "museum", "velvet", "orbit", "canyon", "toast"] * 3
+    assert scrub(f"My seed phrase: {' '.join(words[:12])}.") == f"My seed phrase: {MASK}."
+    numbered = "\n".join(f"{number}. {word}" for number, word in enumerate(words, 1))
+    assert scrub(f"Recovery words:\n{numbered}") == f"Recovery words:\n{MASK}"
 
 
 def test_h9_an_unknown_vendor_is_masked_beside_a_commit_hash():
