@@ -3,7 +3,7 @@
 import json
 import sys
 
-from hermes_common.app.bundle import manifest
+from hermes_common.app.bundle import LICENCE, manifest
 from hermes_common.app.standard import standard_commands
 from hermes_common.commands import help
 from hermes_common.profile.settings import declared
@@ -92,9 +92,23 @@ def settings_page():
     return "\n".join(parts)
 
 
+def source_manifest(plugin):
+    """Hermes would copy this folder without hermes-common, call it enabled, and load nothing."""
+    name = plugin.info.name
+    advice = f"none: this is source code. Install URL#{name} from the plugins branch; see docs/install.md"
+    return (
+        manifest(plugin)
+        + "# Not a number, so that `hermes plugins install` refuses this folder and prints the advice.\n"
+        + f"manifest_version: {json.dumps(advice)}\n"
+    )
+
+
 def main():
     files = {ROOT / "docs" / "commands.md": commands_page(), ROOT / "docs" / "settings.md": settings_page()}
-    files |= {ROOT / "packages" / plugin.info.name / "plugin.yaml": manifest(plugin) for plugin in PLUGINS}
+    files |= {
+        ROOT / "packages" / plugin.info.name / "plugin.yaml": source_manifest(plugin) for plugin in PLUGINS
+    }
+    files[LICENCE] = (ROOT / "LICENSE").read_text("utf-8")
     stale = [path for path, text in files.items() if not path.exists() or path.read_text("utf-8") != text]
     if "--check" in sys.argv and stale:
         return f"Stale: {', '.join(str(path.relative_to(ROOT)) for path in stale)}. Run `nox -s docs`."

@@ -31,8 +31,10 @@ jobs:
         run: |
           git config user.name "github-actions[bot]"
           git config user.email "github-actions[bot]@users.noreply.github.com"
-          bash scripts/release.sh "$GITHUB_REF_NAME"
-      - name: Publish the wheels
+          bash scripts/release.sh "$GITHUB_REF_NAME" "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
+      - name: Publish the wheels and the catalog entry
         env:
           GH_TOKEN: ${{ github.token }}
-        run: gh release create "$GITHUB_REF_NAME" dist/*.whl --verify-tag --notes-file dist/notes.md
+        run: |
+          shopt -s nullglob  # hermes-common has no entry
+          gh release create "$GITHUB_REF_NAME" dist/*.whl dist/*.yaml --verify-tag --notes-file dist/notes.md

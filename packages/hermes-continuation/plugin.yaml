@@ -4,17 +4,22 @@ version: "0.5.0"
 description: "Carries work into a fresh session, from evidence."
 license: "MIT"
 kind: "standalone"
-provides_hooks: ["pre_llm_call", "transform_llm_output", "post_llm_call", "on_session_end", "on_session_finalize", "pre_gateway_dispatch"]
+requires_hermes: ">=0.19"
+provides_hooks: ["pre_llm_call", "transform_llm_output", "post_llm_call", "on_session_end", "on_session_finalize", "pre_gateway_dispatch", "on_session_delete"]
 provides_tools: ["hermes_handoff_create", "hermes_handoff_resume", "hermes_handoff_prepare", "hermes_handoff_doctor", "hermes_handoff_watch"]
 config_schema:
   auto_resume:
     type: bool
     default: true
-    description: "Give a new packet to the next new session. Allowed: true or false."
+    description: "Give a new session its packet, or point it to earlier work. Allowed: true or false."
   remind_after_compaction:
     type: bool
     default: true
-    description: "Restate rules and checks to the model after a compaction. Allowed: true or false."
+    description: "Restate the goal, rules and checks after a compaction. Allowed: true or false."
+  read_after_compaction:
+    type: bool
+    default: true
+    description: "Have the model read the new messages after a compaction. Allowed: true or false."
   timeout:
     type: float
     default: 60.0
@@ -23,6 +28,10 @@ config_schema:
     type: list
     default: []
     description: "Folders that `watch --all` looks at. Allowed: a list of text."
+  chat_folders:
+    type: list
+    default: []
+    description: "Folders, by their whole paths, that a chat with no file or terminal tools may name. Allowed: a list of text."
   advisory.enabled:
     type: bool
     default: true
@@ -75,3 +84,5 @@ config_schema:
     type: str
     default: ""
     description: "A Hermes target that gets notices after gateway turns, such as a report group. Allowed: text."
+# Not a number, so that `hermes plugins install` refuses this folder and prints the advice.
+manifest_version: "none: this is source code. Install URL#hermes-continuation from the plugins branch; see docs/install.md"

@@ -4,7 +4,8 @@ version: "0.2.0"
 description: "Tells the agent how long you were gone, and what changed meanwhile."
 license: "MIT"
 kind: "standalone"
-provides_hooks: ["pre_llm_call", "on_session_end", "on_session_finalize", "pre_gateway_dispatch"]
+requires_hermes: ">=0.19"
+provides_hooks: ["pre_llm_call", "on_session_end", "on_session_finalize", "pre_gateway_dispatch", "on_session_delete"]
 provides_tools: []
 config_schema:
   gap_threshold_hours:
@@ -31,3 +32,5 @@ config_schema:
     type: str
     default: "session"
     description: "The start of the keys in the memory table. Allowed: text."
+# Not a number, so that `hermes plugins install` refuses this folder and prints the advice.
+manifest_version: "none: this is source code. Install URL#session-continuity from the plugins branch; see docs/install.md"

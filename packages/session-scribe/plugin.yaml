@@ -4,7 +4,8 @@ version: "0.2.0"
 description: "Titles each conversation by what happened in it."
 license: "MIT"
 kind: "standalone"
-provides_hooks: ["pre_llm_call", "on_session_end", "on_session_finalize", "pre_gateway_dispatch"]
+requires_hermes: ">=0.19"
+provides_hooks: ["pre_llm_call", "on_session_end", "on_session_finalize", "pre_gateway_dispatch", "on_session_delete"]
 provides_tools: []
 config_schema:
   auto_title:
@@ -35,3 +36,5 @@ config_schema:
     type: float
     default: 60.0
     description: "Seconds to wait for the model. Allowed: a number, 1 or more."
+# Not a number, so that `hermes plugins install` refuses this folder and prints the advice.
+manifest_version: "none: this is source code. Install URL#session-scribe from the plugins branch; see docs/install.md"

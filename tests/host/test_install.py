@@ -78,6 +78,31 @@ def test_hermes_plugins_install_takes_the_bundles(hermes, tmp_path):
         assert status(hermes, plugin)["plugin_path"] == str(hermes.home / "plugins" / plugin.info.name)
 
 
+def test_hermes_plugins_install_refuses_a_source_folder_and_says_what_to_use(hermes, tmp_path):
+    origin = repository(copy_of_checkout(tmp_path / "origin"))
+    source = f"{origin.as_uri()}#packages/{SCRIBE.info.name}"
+    done = hermes.run("plugins", "install", source, "--enable", check=False)
+    assert done.returncode
+    assert "from the plugins branch" in " ".join((done.stdout + done.stderr).split())
+    assert not (hermes.home / "plugins" / SCRIBE.info.name).exists()
+
+
+def test_a_session_deleted_in_hermes_is_cleared_and_purge_deletes_the_rest(hermes):
+    hermes.add_bundles(SCRIBE)
+    hermes.chat("Sort the seed catalogue")
+    deleted = hermes.chat("Plan the surprise party")
+    hermes.cli(SCRIBE.info.cli, "rename", deleted, "A secret plan")
+    log = hermes.home / SCRIBE.info.log
+    assert deleted in log.read_text()
+    hermes.run("sessions", "delete", deleted, "--yes")
+    hermes.chat("Water the tomatoes")
+    assert deleted not in log.read_text()
+    assert hermes.errors() == {}
+
+    hermes.run("scribe", "uninstall", "--purge", "--yes")
+    assert not log.exists() and not (hermes.home / "plugin-data" / SCRIBE.info.name).exists()
+
+
 def test_install_upgrade_and_uninstall_in_the_active_profile(hermes):
     profile = hermes.home / "profiles" / "work"
     hermes.prepare(profile)

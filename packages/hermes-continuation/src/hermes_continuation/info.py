@@ -17,6 +17,8 @@ INFO = PluginInfo(
     subcommand="handoff",
     slash="continuation",
     settings=Settings,
+    chat_folders=lambda settings: settings.chat_folders,
     section=("plugins", "config", "hermes-continuation"),
     migrations=MIGRATIONS,
+    log="logs/handoff_watch.jsonl",
 )

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from hermes_common.app.deletions import clear_deleted_sessions
 from hermes_common.app.front_ends import FrontEnds
 from hermes_common.app.host import Host
 from hermes_common.app.registration import register_commands
@@ -10,19 +11,23 @@ from hermes_common.hermes.context import PluginContext
 from .commands import PLUGIN
 from .compat import chat_forms
 from .hooks.away import report_after_turn
+from .hooks.compaction import start_reading
 from .hooks.notices import ConversationNotices
 from .hooks.pickup import Pickups
 from .info import INFO
+from .storage.session_data import SESSION_DATA
 
 
 def register(ctx: PluginContext) -> None:
     host = Host(ctx, INFO)
+    clear_deleted_sessions(host, SESSION_DATA)
     pickups = Pickups(host)
     notices = ConversationNotices(host, pickups.turn_answered)
     host.offer_model_choice("Handoff summaries")
     host.on_turn(pickups.context_for_turn, partial(report_after_turn, host), looks_for_compaction=True)
     host.on_reply(notices.reply_ready)
     host.on_reply_sent(notices.reply_sent, only_if=notices.has_offer)
+    host.on_compaction(partial(start_reading, host))
     host.on_session_closed(pickups.session_closed)
     host.on_chat_command(partial(chat_forms.rewrite_handoff, PLUGIN))
     front_ends = FrontEnds(host, PLUGIN, chat_forms.reply)

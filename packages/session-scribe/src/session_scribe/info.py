@@ -19,4 +19,5 @@ INFO = PluginInfo(
     settings=Settings,
     section=("scribe",),
     migrations=MIGRATIONS,
+    log="scribe/scribe.log",
 )

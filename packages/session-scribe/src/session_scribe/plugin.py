@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from hermes_common.app.deletions import clear_deleted_sessions
 from hermes_common.app.host import Host
 from hermes_common.app.registration import register_commands
 from hermes_common.hermes.context import PluginContext
@@ -10,6 +11,7 @@ from .hooks.live import LiveTitles
 from .hooks.report import report_closed_session
 from .info import INFO
 from .settings import Settings
+from .storage.session_data import SESSION_DATA
 
 if TYPE_CHECKING:
     from hermes_common.app.front_ends import FrontEnds
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 
 def register(ctx: PluginContext) -> None:
     host = Host(ctx, INFO)
+    clear_deleted_sessions(host, SESSION_DATA)
     register_commands(host, _front_ends)
     host.offer_model_choice("Conversation titles and reports")
     live = LiveTitles(host)

@@ -1,6 +1,7 @@
 """What goes in a bundle.
 
     plugin.yaml, bundle.json   for Hermes, and to mark the folder as ours
+    README.md, LICENSE         for people, and the catalog's page
     __init__.py                one import, which names the current code folder
     lib_DIGEST/                the package, beside a private copy of hermes-common
 
@@ -15,10 +16,13 @@ from pathlib import Path
 
 from ..commands.command import Plugin
 from ..profile.settings import S, declared
+from .deletions import DELETE_HOOK
 
 MARKER = "bundle.json"
 ENTRY = "__init__.py"
 CODE_PREFIX = "lib_"
+REQUIRES_HERMES = ">=0.19"
+LICENCE = Path(__file__).with_name("licence.md")
 
 _COMMON_FOLDER = Path(__file__).parent.parent
 _BUNDLED = (".py", ".json", ".md", ".toml")
@@ -37,6 +41,8 @@ def bundle_files(plugin: Plugin[S]) -> dict[str, bytes]:
     entry = f'from .{lib}.{plugin.info.folder.name}.plugin import register\n\n__all__ = ["register"]\n'
     return {
         **{f"{lib}/{name}": content for name, content in code.items()},
+        "README.md": _readme(plugin).encode(),
+        "LICENSE": LICENCE.read_bytes(),
         ENTRY: entry.encode(),
         "plugin.yaml": manifest(plugin).encode(),
         MARKER: json.dumps({"name": plugin.info.name, "version": plugin.info.version}).encode() + b"\n",
@@ -60,7 +66,8 @@ def manifest(plugin: Plugin[S]) -> str:
         "description": plugin.info.summary,
         "license": "MIT",
         "kind": "standalone",
-        "provides_hooks": plugin.hooks,
+        "requires_hermes": REQUIRES_HERMES,
+        "provides_hooks": [*plugin.hooks, DELETE_HOOK],
         "provides_tools": [tool.name for tool in plugin.tools],
     }
     lines = ["# Generated from the plugin's command table and settings by `nox -s docs`."]
@@ -74,6 +81,17 @@ def manifest(plugin: Plugin[S]) -> str:
             f"    description: {json.dumps(f'{setting.help} Allowed: {setting.allowed}.')}",
         ]
     return "\n".join(lines) + "\n"
+
+
+def _readme(plugin: Plugin[S]) -> str:
+    info = plugin.info
+    usage = (
+        f"Restart Hermes after installing. Run a command as `/{info.slash} COMMAND` in a chat, or as\n"
+        f"`hermes {info.subcommand} COMMAND` in a terminal. Each takes `--help`."
+    )
+    commands = "\n".join(f"- `{command.name}`: {command.help}" for command in plugin.commands)
+    about = (info.folder / "ABOUT.md").read_text(encoding="utf-8")
+    return "\n\n".join([f"# {info.name}", info.summary, "## Commands", usage, commands, about])
 
 
 def _relocated(source: bytes, depth: int) -> bytes:

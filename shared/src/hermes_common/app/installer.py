@@ -1,20 +1,21 @@
 """`install` and `uninstall`."""
 
 import json
-import os
 import shutil
-import time
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from ..base.errors import UserError
 from ..base.files import private_folder, write_atomically
 from ..commands.command import Invocation, Result
+from ..hermes import isolation
 from ..hermes.program import HermesProgram
 from ..hermes.runtime import hermes_config
 from ..profile.profile import Profile
 from ..profile.settings import S
 from .bundle import CODE_PREFIX, ENTRY, MARKER, bundle_files, installed_version
+from .config_backup import keeping_comments
 
 _SWITCH = (ENTRY, "plugin.yaml", MARKER)
 
@@ -32,11 +33,11 @@ def install_bundle(call: Invocation[S], hermes_path: str) -> Result:
         write_files(folder, files)
     else:
         _write_new(profile, folder, files)
-    backup = None if profile.enabled else _back_up_config(call)
+    backup = None
     try:
         if not profile.enabled:
-            hermes.require("plugins", "enable", plugin.name)
-        loaded = _prove_loading(hermes, profile)
+            backup = _switch_plugin(call, hermes, "enable")
+        loaded = str(folder) if profile.is_isolated else _prove_loading(hermes, profile)
     except UserError as error:
         if previous:
             write_files(folder, before)
@@ -48,10 +49,11 @@ def install_bundle(call: Invocation[S], hermes_path: str) -> Result:
     verb = f"{'Reinstalled' if previous else 'Installed'} {plugin.name}"
     if previous not in (None, plugin.version):
         verb = f"Upgraded {plugin.name} {previous} to"
+    proof = "Whether Hermes loads it wasn't checked." if profile.is_isolated else "Hermes loads it."
     lines = [
         f"{verb} {plugin.version} in {folder}",
         f"Skill: {skill}",
-        f"Hermes loads it. Restart any running chat or gateway, then try /{plugin.slash}.",
+        f"{proof} Restart any running chat or gateway, then try /{plugin.slash}.",
     ]
     shadowed = f"Hermes loads {loaded} instead, through its entry point. Upgrade or remove that package."
     data = {
@@ -63,6 +65,8 @@ def install_bundle(call: Invocation[S], hermes_path: str) -> Result:
         "config_backup": backup,
     }
     warnings = [shadowed] if Path(loaded).resolve() != folder.resolve() else []
+    if profile.is_isolated:
+        warnings.append(isolation.LIMITS)
     return Result(data, "\n".join(lines), warnings=warnings)
 
 
@@ -74,8 +78,7 @@ def remove_bundle(call: Invocation[S], hermes_path: str) -> Result:
     also = call.plugin.before_uninstall(profile, hermes_path) if call.plugin.before_uninstall else ()
     if profile.enabled and folder.exists():
         hermes = _find_hermes(profile.home, hermes_path)
-        backup = _back_up_config(call)
-        hermes.require("plugins", "disable", plugin.name)
+        backup = _switch_plugin(call, hermes, "disable")
     present = [path for path in (folder, skill) if path.exists()]
     for path in present:
         leaving = _staging(profile)
@@ -84,7 +87,7 @@ def remove_bundle(call: Invocation[S], hermes_path: str) -> Result:
     lines = [f"Removed {path}" for path in present] or [f"{plugin.name} is not installed in {profile.home}."]
     return Result(
         {"removed": [str(path) for path in present], "data_path": str(profile.data), "config_backup": backup},
-        "\n".join([*also, *lines, f"Your data stays in {profile.data}"]),
+        "\n".join([*also, *lines]),
     )
 
 
@@ -143,16 +146,14 @@ def _write_skill(profile: Profile[S], skill: Path) -> None:
         _write_new(profile, skill, files)
 
 
-def _back_up_config(call: Invocation[S]) -> str | None:
-    config = call.profile.home / "config.yaml"
-    if not config.exists():
+def _switch_plugin(call: Invocation[S], hermes: HermesProgram, verb: str) -> str | None:
+    """Enable or disable it. Returns the path of the config's backup, if one was needed."""
+    name = call.profile.plugin.name
+    switch = partial(hermes.require, "plugins", verb, name)
+    copy = keeping_comments(call.profile.home / "config.yaml", name, switch)
+    if copy is None:
         return None
-    name = f"config.yaml.{time.strftime('%Y%m%d-%H%M%S')}.before-{call.profile.plugin.name}"
-    copy = config.with_name(name)
-    if copy.exists():
-        copy = config.with_name(f"{name}-{os.getpid()}")
-    write_atomically(copy, config.read_bytes())
-    call.place.progress(f"Saved a copy of the config as {copy}, because Hermes rewrites it without comments.")
+    call.place.progress(f"Hermes dropped comments from the config. A copy that has them is {copy}")
     return str(copy)
 
 

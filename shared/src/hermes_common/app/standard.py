@@ -1,6 +1,6 @@
 """The commands that every plugin has. The code of each is imported when it runs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..commands.command import Command, Invocation, Result, command
 from ..commands.options import NoOptions, option
@@ -10,6 +10,12 @@ from ..profile.settings import S
 @dataclass(frozen=True, kw_only=True)
 class InstallOptions:
     hermes: str = option("", "The `hermes` program, if it isn't on PATH.", value="PATH")
+
+
+@dataclass(frozen=True, kw_only=True)
+class UninstallOptions(InstallOptions):
+    purge: bool = option(False, "Delete the plugin's data folder and log too, after asking.")
+    yes: bool = option(False, "With `--purge`, don't ask.")
 
 
 def status(call: Invocation[S], _: NoOptions) -> Result:
@@ -26,11 +32,15 @@ def install(call: Invocation[S], options: InstallOptions) -> Result:
     return install_bundle(call, options.hermes)
 
 
-def uninstall(call: Invocation[S], options: InstallOptions) -> Result:
-    """Remove the plugin and its skill. Your data stays."""
+def uninstall(call: Invocation[S], options: UninstallOptions) -> Result:
+    """Remove the plugin and its skill. Your data stays, unless you add `--purge`."""
     from .installer import remove_bundle
+    from .purge import remove_with_data
 
-    return remove_bundle(call, options.hermes)
+    if options.purge:
+        return remove_with_data(call, options.hermes, confirmed=options.yes)
+    removal = remove_bundle(call, options.hermes)
+    return replace(removal, text=f"{removal.text}\nYour data stays in {call.profile.data}")
 
 
 def standard_commands() -> tuple[Command[S], ...]:
@@ -47,8 +57,8 @@ def standard_commands() -> tuple[Command[S], ...]:
         command(
             "uninstall",
             uninstall,
-            InstallOptions,
-            examples=("uninstall",),
+            UninstallOptions,
+            examples=("uninstall", "uninstall --purge"),
             terminal_only=True,
             needs_settings=False,
         ),

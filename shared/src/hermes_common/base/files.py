@@ -1,12 +1,15 @@
 """Bounded reads, and writes that are atomic and for the owner only."""
 
 import os
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from .errors import UserError
 
 MEGABYTE = 1024 * 1024
 _LOG_BYTES = 2 * MEGABYTE
+_STALE_DRAFT_SECONDS = 600  # a younger one may belong to a process that is still writing
 
 
 def read_limited(path: Path, megabytes: int, what: str) -> bytes:
@@ -60,6 +63,14 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_stale_drafts(folder: Path, name_pattern: str) -> None:
+    """Remove what a killed process left of the files whose names match a glob."""
+    for draft in folder.glob(f".{name_pattern}.tmp"):
+        with suppress(OSError):
+            if time.time() - draft.lstat().st_mtime > _STALE_DRAFT_SECONDS:
+                draft.unlink()
 
 
 def rotated(log: Path) -> Path:

@@ -43,6 +43,16 @@ def tell(line: str) -> None:
     _write(sys.stderr, one_line(line) + "\n")
 
 
+def can_ask() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def agrees(question: str) -> bool:
+    """Anything but a yes is a no."""
+    _write(sys.stderr, f"{one_line(question)} [y/N] ")
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
 def _text(answer: Answer) -> str:
     result = answer.result
     if answer.wants_json:

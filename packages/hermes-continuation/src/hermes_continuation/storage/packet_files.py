@@ -9,7 +9,14 @@ from pathlib import Path
 
 from hermes_common.base import git
 from hermes_common.base.errors import UserError
-from hermes_common.base.files import MEGABYTE, owner_only, private_folder, read_limited, write_atomically
+from hermes_common.base.files import (
+    MEGABYTE,
+    owner_only,
+    private_folder,
+    read_limited,
+    remove_stale_drafts,
+    write_atomically,
+)
 from hermes_common.base.records import JsonObject, ShapeError
 
 from ..packet.json_form import StoredPacket, packet_from_json
@@ -17,12 +24,15 @@ from ..packet.json_form import StoredPacket, packet_from_json
 PACKET_MEGABYTES = 16
 FOLDER = Path(".hermes", "handoffs")
 _NAME_TIME = "%Y%m%d-%H%M%S"
+_DRAFT_NAMES = ("[0-9]*-handoff.json*", "[0-9]*-handoff.md.*", ".gitignore." + "[0-9a-f]" * 8)
 
 
 def write_packet(folder: Path, values: JsonObject, markdown: str, now: datetime) -> Path:
     """Returns the JSON's path. That file appears last and whole, so a kill leaves no half packet."""
     data = _encoded(values)
     prepare_folder(folder)
+    for name_pattern in _DRAFT_NAMES:
+        remove_stale_drafts(folder, name_pattern)
     stamp = now.strftime(_NAME_TIME)
     path = folder / f"{stamp}-handoff.json"
     numbers = count(2)

@@ -2,13 +2,15 @@
 
 import json
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from hermes_common.base.files import append_line, private_folder, write_atomically
+from hermes_common.base.files import append_line, private_folder, rotated, write_atomically
 from hermes_common.base.redact import scrub
 
+from ..info import INFO
 from ..titles.ownership import NewTitleChange
 
 _NAME_CHARS = 100
@@ -16,20 +18,46 @@ _NAME_CHARS = 100
 
 def save_report(data: Path, session_id: str, markdown: str, *, has_summary: bool) -> Path:
     """A report with the model's summary has its own name, so that a later one without doesn't replace it."""
-    name = re.sub(r"[^\w-]", "_", session_id)[:_NAME_CHARS]
-    if has_summary:
-        name += "-summary"
-    path = private_folder(data / "reports") / f"{name}.md"
+    path = _report_path(data, session_id, has_summary=has_summary)
+    private_folder(path.parent)
     write_atomically(path, markdown)
     return path
+
+
+def remove_reports(data: Path, session_ids: Collection[str]) -> None:
+    for session_id in session_ids:
+        _report_path(data, session_id, has_summary=False).unlink(missing_ok=True)
+        _report_path(data, session_id, has_summary=True).unlink(missing_ok=True)
+
+
+def remove_from_log(home: Path, session_ids: Collection[str]) -> None:
+    unwanted = {session_id.encode() for session_id in session_ids}
+    log = home / INFO.log
+    for path in (log, rotated(log)):
+        lines = path.read_bytes().splitlines(keepends=True) if path.exists() else []
+        kept = [line for line in lines if _session_in(line) not in unwanted]
+        if kept != lines:
+            write_atomically(path, b"".join(kept))
 
 
 def log_change(home: Path, change: NewTitleChange) -> None:
     now = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
     line = f"{now} {change.session_id} {_logged(change.old)} → {_logged(change.new)} ({change.origin})"
     with suppress(OSError):  # the ledger already holds the change
-        append_line(home / "scribe" / "scribe.log", line)
+        append_line(home / INFO.log, line)
 
 
 def _logged(title: str | None) -> str:
     return json.dumps(scrub(title) if title else title, ensure_ascii=False)
+
+
+def _session_in(log_line: bytes) -> bytes:
+    after_time = log_line.partition(b" ")[2]
+    return after_time.partition(b" ")[0]
+
+
+def _report_path(data: Path, session_id: str, *, has_summary: bool) -> Path:
+    name = re.sub(r"[^\w-]", "_", session_id)[:_NAME_CHARS]
+    if has_summary:
+        name += "-summary"
+    return data / "reports" / f"{name}.md"

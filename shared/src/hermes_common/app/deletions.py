@@ -1,0 +1,30 @@
+"""Registering the hooks that clear a deleted session from a plugin's data."""
+
+from ..hermes import probes
+from ..profile.profile import Profile
+from ..profile.session_data import SessionData
+from ..profile.settings import S
+from .host import Host
+
+DELETE_HOOK = "on_session_delete"
+
+
+def clear_deleted_sessions(host: Host[S], kept: SessionData[S]) -> None:
+    """At once where Hermes tells of a deletion, and by a sweep as a session begins or closes."""
+
+    def deleted(*, session_id: str | None = None, **_: object) -> None:
+        if session_id:
+            host.guarded(lambda profile: kept.clear(profile, [session_id]))
+
+    def sweep_now(profile: Profile[S]) -> None:
+        from .sweep import sweep
+
+        sweep(profile, kept)
+
+    def sweep_in_background() -> None:
+        host.background.start("sweep", lambda: host.guarded(sweep_now))
+
+    host.after_first_turn(sweep_in_background)
+    host.on_session_closed(lambda profile, _: sweep_now(profile))
+    if probes.has_hook(DELETE_HOOK):
+        host.ctx.register_hook("on_session_delete", deleted)

@@ -1,0 +1,67 @@
+"""Telling a session that was deleted from one that is absent because `state.db` is another file now."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from ...base.store import placeholders
+from .history import History
+
+# The newest sessions are noted too, since a plugin may store something about them before the next census.
+_NEWEST_SESSIONS = 50
+_IDS_PER_QUERY = 500
+
+
+@dataclass(frozen=True, kw_only=True)
+class Census:
+    """How `state.db` stood at one time."""
+
+    inode: int
+    messages_ever: int  # the highest id ever given out, which deleting doesn't lower
+    last_message_id: int
+    last_message_stamp: str
+    session_ids: tuple[str, ...]
+
+
+def take_census(history: History, of_interest: Collection[str]) -> Census | None:
+    """None if the database is missing or holds no message."""
+    db = history.database
+    last_message_id = int(db.number("SELECT MAX(id) FROM messages")) if db.message_columns else 0
+    if not last_message_id:
+        return None
+    newest = db.query("SELECT id FROM sessions ORDER BY started_at DESC LIMIT ?", _NEWEST_SESSIONS)
+    session_ids = {str(row[0]) for row in newest} | _existing(history, of_interest)
+    return Census(
+        inode=history.path.stat().st_ino,
+        messages_ever=int(db.number("SELECT seq FROM sqlite_sequence WHERE name = 'messages'")),
+        last_message_id=last_message_id,
+        last_message_stamp=_stamp(history, last_message_id),
+        session_ids=tuple(sorted(session_ids)),
+    )
+
+
+def deleted_between(history: History, before: Census, now: Census) -> set[str]:
+    """The sessions that this same database held before and has lost. In any doubt, none."""
+    is_another_file = now.inode != before.inode
+    went_back = now.messages_ever < before.messages_ever
+    # A restored backup gives out the same ids again, to other messages.
+    has_diverged = _stamp(history, before.last_message_id) not in ("", before.last_message_stamp)
+    survivors = _existing(history, before.session_ids)
+    if is_another_file or went_back or has_diverged or not survivors:
+        return set()
+    return set(before.session_ids) - survivors
+
+
+def _stamp(history: History, message_id: int) -> str:
+    """Empty if there is no such message."""
+    rows = list(history.database.query("SELECT session_id, timestamp FROM messages WHERE id = ?", message_id))
+    return f"{rows[0][0]} {rows[0][1]}" if rows else ""
+
+
+def _existing(history: History, session_ids: Collection[str]) -> set[str]:
+    wanted = list(session_ids)
+    found: set[str] = set()
+    for start in range(0, len(wanted), _IDS_PER_QUERY):
+        some = wanted[start : start + _IDS_PER_QUERY]
+        rows = history.database.query(f"SELECT id FROM sessions WHERE id IN ({placeholders(some)})", *some)
+        found.update(str(row[0]) for row in rows)
+    return found

@@ -1,0 +1,146 @@
+"""What a plugin keeps about a session goes when Hermes deletes it, and for no other reason."""
+
+import shutil
+import sqlite3
+import sys
+from contextlib import closing
+from types import SimpleNamespace
+
+import pytest
+
+from tests.support.context import Context
+from tests.support.history import StateDb, chat
+from tests.support.plugins import CONTINUATION, SCRIBE, each_plugin
+from tests.support.terminal import Model
+
+KEPT = "session-kept"
+GONE = "session-gone"
+
+
+def stored(home, plugin):
+    with closing(sqlite3.connect(home / "plugin-data" / plugin.info.name / "data.db")) as db:
+        rows = [line for line in db.iterdump() if '"bursts"' not in line]
+    return "\n".join(rows)
+
+
+def close(ctx, session_id=KEPT):
+    ctx.fire("on_session_finalize", session_id=session_id, platform="cli", reason="new_session")
+
+
+def delete(db, session_id):
+    db.sql("DELETE FROM messages WHERE session_id = ?", session_id)
+    db.sql("DELETE FROM sessions WHERE id = ?", session_id)
+
+
+def two_sessions(plugin, db):
+    ctx = Context(plugin, db, Model('{"title": "Household chores"}'))
+    ctx.turn(KEPT, "Sort the seed catalogue")
+    shutil.copy(db.path, db.path.with_name("backup.db"))
+    ctx.turn(GONE, "Plan the surprise party")
+    return ctx
+
+
+@each_plugin
+def test_the_sweep_clears_the_deleted_session_only(plugin, db, home):
+    ctx = two_sessions(plugin, db)
+    assert GONE in stored(home, plugin)
+    delete(db, GONE)
+    close(ctx)
+    assert GONE not in stored(home, plugin)
+    assert KEPT in stored(home, plugin)
+
+
+def test_titles_leave_the_log_and_reports_go(db, home, terminal):
+    ctx = two_sessions(SCRIBE, db)
+    for session_id in (KEPT, GONE):
+        terminal.json(SCRIBE, "make", session_id, "--no-model")
+    delete(db, GONE)
+    ctx.turn("session-new", "Water the tomatoes")
+    log = (home / SCRIBE.info.log).read_text(encoding="utf-8")
+    assert "party" not in log and "catalogue" in log
+    assert [path.stem for path in home.glob("plugin-data/*/reports/*")] == [KEPT]
+
+
+def test_rules_and_their_listing_go(db, home):
+    ctx = two_sessions(CONTINUATION, db)
+    ctx.slash("rules add Never mention the cake", session_id=GONE)
+    ctx.slash("rules --no-model", session_id=GONE)
+    assert "cake" in stored(home, CONTINUATION)
+    delete(db, GONE)
+    close(ctx)
+    assert "cake" not in stored(home, CONTINUATION)
+
+
+def test_a_quiet_turn_does_not_sweep(db, home):
+    ctx = two_sessions(SCRIBE, db)
+    delete(db, GONE)
+    ctx.turn(KEPT, "Thanks")
+    assert GONE in stored(home, SCRIBE)
+
+
+def test_hermes_own_hook_clears_at_once(db, home, monkeypatch):
+    ctx = two_sessions(SCRIBE, db)
+    assert "on_session_delete" not in ctx.hooks
+    with monkeypatch.context() as patched:
+        patched.setitem(sys.modules, "hermes_cli.plugins", SimpleNamespace(VALID_HOOKS={"on_session_delete"}))
+        ctx = Context(SCRIBE, db)
+    ctx.fire("on_session_delete", session_id=GONE)
+    assert GONE not in stored(home, SCRIBE) and KEPT in stored(home, SCRIBE)
+
+
+def missing(db):
+    db.path.unlink()
+
+
+def unreadable(db):
+    db.path.write_bytes(b"not a database" * 100)
+
+
+def truncated(db):
+    db.path.write_bytes(b"")
+
+
+def emptied(db):
+    delete(db, KEPT)
+    delete(db, GONE)
+
+
+def started_afresh(db):
+    truncated(db)
+    StateDb(db.path.parent).add("session-other", chat(*["Another matter"] * 5))
+
+
+def restored(db):
+    shutil.copy(db.path.with_name("backup.db"), db.path)
+
+
+def restored_and_used(db):
+    restored(db)
+    db.append(KEPT, chat(*["More seeds"] * 5))
+
+
+def salvaged_into_another_file(db):
+    delete(db, GONE)
+    shutil.copy(db.path, db.path.with_name("salvaged.db")).replace(db.path)
+
+
+@pytest.mark.parametrize(
+    "mishap",
+    [
+        missing,
+        unreadable,
+        truncated,
+        emptied,
+        started_afresh,
+        restored,
+        restored_and_used,
+        salvaged_into_another_file,
+    ],
+)
+def test_a_lost_or_replaced_database_clears_nothing(mishap, db, home):
+    ctx = two_sessions(SCRIBE, db)
+    before = stored(home, SCRIBE)
+    mishap(db)
+    close(ctx)
+    close(ctx)
+    assert stored(home, SCRIBE) == before
