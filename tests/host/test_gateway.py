@@ -144,7 +144,7 @@ def test_c12_each_person_has_their_own_clock_and_previous_session(gateway):
 
 def test_h14_one_notice_across_a_restart_and_never_to_the_model(gateway):
     hermes, user, muted = gateway.hermes, gateway.new_user(), gateway.new_user()
-    continuation_settings(hermes, advisory={"advise_messages": 4, "advise_tool_calls": 0})
+    continuation_settings(hermes, advisory={"advise_messages": 3, "advise_tool_calls": 0})
     gateway.say(muted, "Start on the muted garden plan")
     gateway.say(muted, "/continuation mute")
     replies = [gateway.say(user, f"Step {n} of the garden plan") for n in range(4)]

@@ -9,7 +9,7 @@ from itertools import count
 SESSIONS = """id TEXT PRIMARY KEY, source TEXT NOT NULL, user_id TEXT, chat_id TEXT, chat_type TEXT,
     thread_id TEXT, model TEXT, model_config TEXT, parent_session_id TEXT, started_at REAL NOT NULL,
     end_reason TEXT, message_count INTEGER DEFAULT 0, tool_call_count INTEGER DEFAULT 0, cwd TEXT,
-    title TEXT"""
+    title TEXT, origin_json TEXT"""
 MESSAGES = """id INTEGER PRIMARY KEY AUTOINCREMENT, session_id TEXT NOT NULL, role TEXT NOT NULL,
     content TEXT, tool_call_id TEXT, tool_calls TEXT, timestamp REAL NOT NULL, finish_reason TEXT,
     observed INTEGER DEFAULT 0, active INTEGER NOT NULL DEFAULT 1, compacted INTEGER NOT NULL DEFAULT 0"""

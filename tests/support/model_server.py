@@ -14,7 +14,7 @@ def text_of(message):
 class ModelServer:
     """Agent turns follow `scripts`; side calls, which carry no tools, are answered by `side`.
 
-    `scripts` maps the start of a user message to its steps: a `(tool, arguments)` pair, a reply or an HTTP status.
+    `scripts` maps the start of a user message to its steps: `(tool, arguments)`, a reply or an HTTP status.
     `side` takes the prompt and returns text, or an HTTP status.
     """
 
@@ -60,11 +60,20 @@ class ModelServer:
             return step
         if isinstance(step, str):
             return {"content": step}
-        if step[0] not in [offered["function"]["name"] for offered in request["tools"]]:
-            step = ("tool_call", {"name": step[0], "arguments": step[1]})  # 0.20 defers the tools of plugins
+        step = _as_offered(*step, request["tools"])
         function = {"name": step[0], "arguments": json.dumps(step[1])}
         call = {"index": 0, "id": f"call_{next(self._ids)}", "type": "function", "function": function}
         return {"content": None, "tool_calls": [call]}
+
+
+def _as_offered(name, arguments, tools):
+    """From 0.20 a deferred tool is reached through `tool_call`, which from 0.22 takes a list."""
+    offered = {tool["function"]["name"]: tool["function"] for tool in tools}
+    if name in offered or "tool_call" not in offered:
+        return name, arguments
+    call = {"name": name, "arguments": arguments}
+    takes_list = "calls" in offered["tool_call"]["parameters"]["properties"]
+    return "tool_call", {"calls": [call]} if takes_list else call
 
 
 def last_user_text(request):

@@ -95,7 +95,7 @@ class Tui:
         return reply["result"]
 
     def say(self, text):
-        """The reply as the screen finally shows it."""
+        """The reply as the screen finally shows it, with any system lines."""
         start = len(self._received)
 
         def events(kind):
@@ -107,7 +107,7 @@ class Tui:
             lambda: any(e["payload"].get("running") is False for e in events("session.info")),
             "the turn's end",
         )
-        return reply
+        return "\n".join([reply, *(event["payload"]["text"] for event in events("review.summary"))])
 
     def slash(self, command):
         return self.call("slash.exec", session_id=self.session, command=command)["output"]

@@ -110,4 +110,4 @@ def test_a_hosts_words_for_no_output_are_not_output(create, project, tmp_path):
 
 @pytest.mark.parametrize("source", ["oneshot", "gui", "claude-code", "codex-cli"])
 def test_a_session_from_this_machine_is_the_owners(source):
-    assert Caller.of(Session("s", source)).is_owner
+    assert Caller.of(Session("s", source, cwd="/work")).is_owner

@@ -13,6 +13,7 @@ from ..commands.dispatch import Dispatcher
 from ..conversation.caller import Caller
 from ..conversation.completer import Completer
 from ..conversation.messages import LOCAL_SOURCES
+from ..hermes.isolation import no_subcommands
 from ..hermes.runtime import active_profile
 from ..profile.profile import PluginInfo
 from ..profile.settings import S
@@ -38,7 +39,10 @@ def _run(plugin: Plugin[S], words: Sequence[str], model: Completer | None) -> in
 
 def _caller(plugin: PluginInfo[S], session_id: str) -> Caller:
     """When the agent runs us through its terminal tool, we act for the person that it is talking to."""
-    caller = _stored_caller(plugin, session_id) or _caller_by_platform(session_id)
+    caller = _stored_caller(plugin, session_id)
+    if caller is None or caller.is_owner:  # an API caller can go on with a terminal's session
+        by_platform = _caller_by_platform(session_id)
+        caller = caller if caller and by_platform.is_owner else by_platform
     # A scheduled job is the profile's own.
     return Caller() if caller.platform == "cron" else caller
 
@@ -71,6 +75,8 @@ def _hand_over(dispatcher: Dispatcher[S], words: Sequence[str]) -> int:
     try:
         if not profile.enabled:
             raise UserError(f"The model is reached through Hermes: run `{profile.plugin.cli} install`.")
+        if profile.is_isolated:
+            raise UserError(no_subcommands(profile.plugin.subcommand))
         hermes = HermesProgram.find(profile.home)
     except UserError as error:
         terminal.tell(f"warning: Working with no model. {error}")

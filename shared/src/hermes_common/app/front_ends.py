@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Generic
 
+from ..base.chat_text import inert, without_joiners
 from ..base.records import object_at
 from ..commands import chat, tools
 from ..commands.command import Place, Plugin, Tool
@@ -12,6 +13,7 @@ from ..conversation.caller import Caller
 from ..hermes import runtime
 from ..hermes.context import ChatSource
 from ..hermes.identity import UNIDENTIFIED
+from ..hermes.reach import may_reach
 from ..profile.settings import S
 from .host import Host
 
@@ -38,9 +40,10 @@ class FrontEnds(Generic[S]):
         caller = UNIDENTIFIED
         try:
             caller = self._host.identity.caller(session_id, platform, source)
-            return self._chat_reply(self._dispatcher(caller, by_agent=False), text)
+            reply = self._chat_reply(self._dispatcher(caller, by_agent=False), without_joiners(text))
         except Exception as error:
-            return chat.failure("error", error, caller)
+            reply = chat.failure("error", error, caller)
+        return reply if caller.is_owner else inert(reply)
 
     def tool(
         self, tool: Tool[S], /, arguments: object = None, session_id: str | None = None, **_: object
@@ -48,8 +51,11 @@ class FrontEnds(Generic[S]):
         from ..sources.hermes.lookup import caller_of
 
         try:
-            with runtime.active_profile(self._plugin.info).history() as history:
+            profile = runtime.active_profile(self._plugin.info)
+            with profile.history() as history:
                 caller = caller_of(history, session_id or "") or self._host.identity.unknown(session_id or "")
+            if turn := self._host.turns.find(profile.home, caller.session_id, ""):
+                caller = turn.acting_for(caller)
             return tools.call(self._dispatcher(caller, by_agent=True), tool, object_at(arguments))
         except Exception as error:
             return tools.failure(error)
@@ -63,4 +69,4 @@ class FrontEnds(Generic[S]):
             in_chat=True,
             by_agent=by_agent,
         )
-        return Dispatcher(self._plugin, place, partial(runtime.active_profile, self._plugin.info))
+        return Dispatcher(self._plugin, place, partial(runtime.active_profile, self._plugin.info), may_reach)

@@ -3,17 +3,20 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Generic, TypeVar
 
+from ..base.chat_text import inert
 from ..base.records import JsonObject
 from ..base.threads import Background
-from ..conversation.messages import LOCAL_SOURCES
+from ..conversation.messages import LOCAL_SOURCES, NEVER_LOCAL_SOURCES
 from ..conversation.turn import Turn
 from ..hermes import probes, runtime, turns
 from ..hermes.context import ChatMessage, PluginContext
 from ..hermes.identity import Identity
 from ..hermes.late_messages import LateMessages
 from ..hermes.model import HostModel
+from ..hermes.notices import Notices
 from ..profile import health
 from ..profile.profile import COMMAND_PATIENCE, HOOK_PATIENCE, PluginInfo, Profile
 from ..profile.settings import S
@@ -32,8 +35,10 @@ class Host(Generic[S]):
         self.model = HostModel(ctx, self.task)
         self.background = Background()
         self.identity = Identity(ctx)
+        self.notices = Notices(ctx)
         self._late_messages = LateMessages()
         self._on_command: Callable[[str], str | None] = lambda _: None
+        self._after_first_turn: Callable[[], None] = lambda: None
         ctx.register_hook("pre_gateway_dispatch", self._message_arrived)
         ctx.register_hook("on_session_finalize", self._session_closed)
 
@@ -89,6 +94,8 @@ class Host(Generic[S]):
                     ),
                     is_recovery=is_recovery,
                     folder=str(runtime.working_folder(self.ctx)) if needs_folder else "",
+                    stored_as_local=not sender_id
+                    and _is_stored_as_local(profile, str(platform or "cli"), str(session_id or "")),
                     one_shot=probes.is_one_shot(),
                     live_history=turns.HistoryRows(conversation_history) if conversation_history else None,
                 )
@@ -103,6 +110,8 @@ class Host(Generic[S]):
                 turn = self.turns.find(profile.home, session_id or "", turn_id or "", close=True)
                 if turn and turn.session_id:
                     end(profile, turn)
+                    if turn.first:
+                        self._after_first_turn()
 
             self.guarded(finish)
 
@@ -110,7 +119,7 @@ class Host(Generic[S]):
         self.ctx.register_hook("on_session_end", ended)
 
     def on_reply(self, handler: Callable[[Profile[S], Turn, str], str | None]) -> None:
-        """The handler sees a reply before it is delivered, and may return another in its place."""
+        """The handler sees a reply before it is delivered, and may return it with more at its end."""
 
         def replied(
             *,
@@ -121,7 +130,11 @@ class Host(Generic[S]):
         ) -> str | None:
             def change(profile: Profile[S]) -> str | None:
                 turn = self.turns.find(profile.home, session_id or "", turn_id or "")
-                return handler(profile, turn, str(response_text or "")) if turn else None
+                reply = str(response_text or "")
+                changed = handler(profile, turn, reply) if turn else None
+                if changed is None or turn is None or turn.is_local:
+                    return changed
+                return reply + inert(changed.removeprefix(reply))
 
             return self.guarded(change)
 
@@ -142,6 +155,22 @@ class Host(Generic[S]):
 
         self.ctx.register_hook("post_llm_call", sent)
 
+    def on_compaction(self, handler: Callable[[Profile[S], Turn], None]) -> None:
+        """For a compaction during a turn, where Hermes reports one. Earlier versions never call it."""
+
+        def compacted(
+            *, session_id: str | None = None, old_session_id: str | None = None, **_: object
+        ) -> None:
+            def tell(profile: Profile[S]) -> None:
+                turn = self.turns.find(profile.home, old_session_id or session_id or "", "")
+                if turn and session_id and turn.starter == "person":
+                    handler(profile, replace(turn, session_id=session_id))
+
+            self.guarded(tell)
+
+        if probes.has_hook("post_compaction"):
+            self.ctx.register_hook("post_compaction", compacted)
+
     def on_session_closed(self, handler: Callable[[Profile[S], str], None]) -> None:
         """The handler gets the session's id."""
 
@@ -149,6 +178,10 @@ class Host(Generic[S]):
             self.guarded(lambda profile: handler(profile, session_id or ""))
 
         self.ctx.register_hook("on_session_finalize", closed)
+
+    def after_first_turn(self, handler: Callable[[], None]) -> None:
+        """Once a session's first turn is stored."""
+        self._after_first_turn = handler
 
     def on_chat_command(self, handler: Callable[[str], str | None]) -> None:
         """See each slash command on a messaging platform, before authorization. It may be rewritten."""
@@ -178,10 +211,16 @@ class Host(Generic[S]):
         health.record_hook(profile.data)
 
     def _message_arrived(
-        self, *, event: ChatMessage | None = None, session_store: object = None, **_: object
+        self,
+        *,
+        event: ChatMessage | None = None,
+        gateway: object = None,
+        session_store: object = None,
+        **_: object,
     ) -> JsonObject | None:
         if event is None:
             return None
+        self.notices.gateway_seen(gateway)
         with suppress(Exception):
             self._late_messages.arrived(event)
         with suppress(Exception):
@@ -202,3 +241,11 @@ class Host(Generic[S]):
         # Hermes closes its model clients before `atexit` runs, so work in flight is awaited here.
         if reason == "shutdown" and platform in LOCAL_SOURCES:
             self.background.wait_before_exit()
+
+
+def _is_stored_as_local(profile: Profile[S], platform: str, session_id: str) -> bool:
+    if platform in LOCAL_SOURCES or platform in NEVER_LOCAL_SOURCES:
+        return False
+    with profile.history() as history:
+        session = history.session(session_id)
+    return session is not None and session.source == platform and session.is_local

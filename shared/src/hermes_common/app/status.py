@@ -13,10 +13,12 @@ from ..base.records import JsonObject, to_json
 from ..base.text import table
 from ..commands.command import Invocation, Result
 from ..conversation.caller import Caller
+from ..hermes import isolation
 from ..hermes.probes import inside_hermes
 from ..profile import health
 from ..profile.profile import Profile
 from ..profile.settings import S, values_in_force
+from ..sources.hermes.database import NEWEST_SCHEMA_RUN
 from .bundle import installed_version
 
 _LOW_DISK_BYTES = 1024 * 1024
@@ -48,7 +50,7 @@ def report_status(call: Invocation[S]) -> Result:
         if describe(error) not in found.problems:
             found = replace(found, problems=(*found.problems, describe(error)))
     settings = [f"  {key}: {json.dumps(value, ensure_ascii=False)}" for key, value in found.settings.items()]
-    text = "\n".join([table(list(_rows(call.profile, found, details))), "Settings", *settings])
+    text = "\n".join([table(list(_rows(call, found, details))), "Settings", *settings])
     return Result({**to_json(found), **details}, text)
 
 
@@ -75,17 +77,19 @@ def read_status(profile: Profile[S], caller: Caller) -> Status:
         history=str(profile.state_db) if profile.state_db.exists() else "none yet: state.db is missing",
         settings=settings,
         last_hook_at=health.last_hook(profile.data),
-        last_error=health.last_error(profile.data),
+        last_error=health.last_error(profile.data) if caller.is_owner else None,  # it may be anyone's
         problems=tuple(_problems(profile)),
     )
 
 
-def _rows(profile: Profile[S], found: Status, details: JsonObject) -> Iterator[tuple[str, str]]:
+def _rows(call: Invocation[S], found: Status, details: JsonObject) -> Iterator[tuple[str, str]]:
+    profile = call.profile
     plugin = profile.plugin
     absent = (
         f"no bundle; run `{plugin.cli} install`, or `hermes {plugin.subcommand} status` for an entry point"
     )
     error = found.last_error
+    no_error = "none" if call.caller.is_owner else "shown only in a terminal"
     yield "Version", f"{found.name} {found.version}"
     yield "Home", str(found.home)
     yield "Hermes loads", f"{found.plugin_path} ({found.installed_version})" if found.plugin_path else absent
@@ -93,7 +97,7 @@ def _rows(profile: Profile[S], found: Status, details: JsonObject) -> Iterator[t
     yield "Data", str(found.data_path)
     yield "History", found.history
     yield "Last hook", f"about {stamp(found.last_hook_at, profile.zone)}" if found.last_hook_at else "never"
-    yield "Last error", f"{stamp(error.at, profile.zone)}: {error.message}" if error else "none"
+    yield "Last error", f"{stamp(error.at, profile.zone)}: {error.message}" if error else no_error
     for key, value in details.items():
         yield key.replace("_", " ").capitalize(), str(value)
     for problem in found.problems:
@@ -107,6 +111,8 @@ def _loaded_folder(package: Path) -> Path:
 
 def _problems(profile: Profile[S]) -> Iterator[str]:
     yield from (problem.message for problem in profile.problems)
+    if profile.is_isolated:
+        yield isolation.LIMITS
     for check in (_check_history, _check_data):
         try:
             check(profile)
@@ -117,6 +123,12 @@ def _problems(profile: Profile[S]) -> Iterator[str]:
 def _check_history(profile: Profile[S]) -> None:
     with profile.history() as history:
         next(history.recent(), None)
+        schema = history.database.schema_version()
+    if schema > NEWEST_SCHEMA_RUN:
+        raise UserError(
+            f"Hermes' history has schema {schema}, and this release was run with none past "
+            f"{NEWEST_SCHEMA_RUN}. It is still read. If something seems wrong, upgrade the plugin."
+        )
 
 
 def _check_data(profile: Profile[S]) -> None:

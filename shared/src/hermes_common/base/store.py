@@ -3,7 +3,8 @@
 import atexit
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,38 +21,39 @@ Migrations = tuple[tuple[str, ...], ...]
 class _OpenFile:
     db: sqlite3.Connection
     inode: int
-    patience: float
 
 
 # One connection per file stays open: closing the last one makes SQLite sync, at several ms a turn.
 _open: dict[Path, _OpenFile] = {}
 _empty: dict[Migrations, sqlite3.Connection] = {}  # stands in for a missing file, one per plugin
 _lock = threading.RLock()
+_RETRY_SECONDS = 0.01
 
 
 class Store:
-    def __init__(self, path: Path, migrations: Migrations, patience: float) -> None:
+    def __init__(
+        self,
+        path: Path,
+        migrations: Migrations,
+        patience: float,
+        wal_is_safe: Callable[[], bool] = lambda: False,
+    ) -> None:
         self.path = path
+        self._wal_is_safe = wal_is_safe
         self._migrations = migrations
         self._patience = patience
 
     @contextmanager
     def write(self) -> Iterator[sqlite3.Connection]:
         """One transaction, which a `write` inside it joins. The file is made if it is missing."""
-        with _lock:
-            held = _open.get(self.path)
-            if held and held.db.in_transaction:
-                yield held.db
-                return
-            with self._connection() as db, db:
-                db.execute("BEGIN IMMEDIATE")
-                yield db
+        with self._connection(to_write=True) as db:
+            yield db
 
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:
         """A missing file reads as empty and stays missing."""
         if self.path.exists():
-            with self._connection() as db:
+            with self._connection(to_write=False) as db:
                 yield db
         else:
             with _lock:
@@ -90,19 +92,45 @@ class Store:
             return bool(db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
 
     @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
-        with _lock:
-            try:
-                held = self._shared()
-                if held.patience != self._patience:
-                    held.db.execute(f"PRAGMA busy_timeout = {int(self._patience * 1000)}")
-                    held.patience = self._patience
-                if not held.db.in_transaction:  # the format was checked as it began
-                    self._migrate(held.db)
-                yield held.db
-            except sqlite3.Error as error:
-                _close(self.path)
-                raise database_error(self.path, error, repair="Move it aside to start afresh.") from error
+    def _connection(self, *, to_write: bool) -> Iterator[sqlite3.Connection]:
+        """Another program is waited for outside `_lock`, so that a patient thread holds up no other."""
+        deadline = time.monotonic() + self._patience
+        while True:
+            with _lock, self._errors_explained():
+                held = _open.get(self.path)
+                if held and held.db.in_transaction:  # this thread's own: the format was checked as it began
+                    yield held.db
+                    return
+                if db := self._unless_busy(deadline, to_write=to_write):
+                    with db:
+                        yield db
+                    return
+            time.sleep(_RETRY_SECONDS)
+
+    def _unless_busy(self, deadline: float, *, to_write: bool) -> sqlite3.Connection | None:
+        """None while another program has the file locked. Past the deadline that is an error."""
+        try:
+            db = self._shared().db
+            db.execute("PRAGMA busy_timeout = 0")
+            db.execute("PRAGMA synchronous = NORMAL")
+            self._migrate(db)
+            if to_write:
+                db.execute("BEGIN EXCLUSIVE")  # so that, with no WAL, the commit has no reader to wait for
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorname.startswith("SQLITE_BUSY") and time.monotonic() < deadline:
+                return None
+            raise
+        # With no WAL, a read can still meet a commit that began just now.
+        db.execute(f"PRAGMA busy_timeout = {int(self._patience * 1000)}")
+        return db
+
+    @contextmanager
+    def _errors_explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            _close(self.path)
+            raise database_error(self.path, error, repair="Move it aside to start afresh.") from error
 
     def _shared(self) -> _OpenFile:
         """The open connection, unless the file has been removed or replaced under it."""
@@ -114,16 +142,16 @@ class Store:
         if not self.path.exists():
             private_folder(self.path.parent)
             self.path.touch(mode=0o600)
-        db = _connect(self.path, self._patience)
-        _open[self.path] = _OpenFile(db, self.path.stat().st_ino, self._patience)
-        db.execute("PRAGMA synchronous = NORMAL")
+        db = _connect(self.path)
+        _open[self.path] = _OpenFile(db, self.path.stat().st_ino)
         return _open[self.path]
 
     def _migrate(self, db: sqlite3.Connection) -> None:
         """Each step commits together with its version, so a kill leaves it whole or pending."""
         newest = len(self._migrations)
         while (version := _version(db)) < newest:
-            db.execute("PRAGMA journal_mode = WAL")
+            if version == 0 and self.path.exists() and self._wal_is_safe():
+                db.execute("PRAGMA journal_mode = WAL")
             with db:
                 db.execute("BEGIN IMMEDIATE")
                 if _version(db) == version:  # another process may have got there first
@@ -141,8 +169,8 @@ def placeholders(values: Sequence[object]) -> str:
     return ", ".join("?" for _ in values)
 
 
-def _connect(path: Path | str, patience: float = 0) -> sqlite3.Connection:
-    db = sqlite3.connect(path, timeout=patience, isolation_level=None, check_same_thread=False)
+def _connect(path: Path | str) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
     db.row_factory = sqlite3.Row
     return db
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
-from .caller import person_key
+from .caller import Caller, person_key
 from .messages import LOCAL_SOURCES
 
 # notice: the host reporting on a background job, in a person's session.
@@ -39,13 +39,25 @@ class Turn:
     sent_at: float = 0.0  # of a message that the platform delivered late; otherwise 0
     is_recovery: bool = False  # a notice with which Hermes takes a session up again after a restart
     folder: str = ""  # where Hermes works; only the CLI stores that with the session
+    stored_as_local: bool = False  # on a platform that we don't know, the session's row tells
     one_shot: bool = False  # under `hermes -z`
     live_history: LiveHistory | None = field(default=None, compare=False, repr=False)
 
     @property
     def person(self) -> str:
-        return person_key(self.platform, self.sender_id, self.session_id)
+        return person_key("" if self.is_local else self.platform, self.sender_id, self.session_id)
 
     @property
     def is_local(self) -> bool:
-        return self.platform in LOCAL_SOURCES
+        return self.platform in LOCAL_SOURCES or self.stored_as_local
+
+    def acting_for(self, stored: Caller) -> Caller:
+        """Whom this turn is for, given whose session it is in.
+
+        An API caller can label a session `cli` or go on with the owner's, and `--source` takes any label.
+        """
+        if stored.is_owner and not self.is_local:
+            return Caller(self.platform, self.sender_id, private=False, session_id=stored.session_id)
+        if self.is_local and self.starter == "person" and not (stored.user_id or stored.chat_id):
+            return Caller(session_id=stored.session_id)
+        return stored

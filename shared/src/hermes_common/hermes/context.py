@@ -77,9 +77,24 @@ class SessionClosedHook(Protocol):
     ) -> None: ...
 
 
+class SessionDeletedHook(Protocol):
+    def __call__(self, *, session_id: str | None = ..., **later: object) -> None: ...
+
+
+class CompactionHook(Protocol):
+    def __call__(
+        self, *, session_id: str | None = ..., old_session_id: str | None = ..., **later: object
+    ) -> None: ...
+
+
 class ChatMessageHook(Protocol):
     def __call__(
-        self, *, event: ChatMessage | None = ..., session_store: object = ..., **later: object
+        self,
+        *,
+        event: ChatMessage | None = ...,
+        gateway: object = ...,
+        session_store: object = ...,
+        **later: object,
     ) -> JsonObject | None: ...
 
 
@@ -144,6 +159,10 @@ class PluginContext(Protocol):
     def register_hook(self, name: Literal["on_session_end"], callback: TurnEndHook, /) -> None: ...
     @overload
     def register_hook(self, name: Literal["on_session_finalize"], callback: SessionClosedHook, /) -> None: ...
+    @overload
+    def register_hook(self, name: Literal["on_session_delete"], callback: SessionDeletedHook, /) -> None: ...
+    @overload
+    def register_hook(self, name: Literal["post_compaction"], callback: CompactionHook, /) -> None: ...
     @overload
     def register_hook(self, name: Literal["pre_gateway_dispatch"], callback: ChatMessageHook, /) -> None: ...
 

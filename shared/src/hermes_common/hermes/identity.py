@@ -4,10 +4,12 @@ from contextvars import ContextVar
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..base.errors import UserError
 from ..conversation.caller import Caller
 from ..conversation.messages import LOCAL_SOURCES
 from . import probes
 from .context import ChatSource, PluginContext
+from .isolation import NO_SENDER
 
 UNIDENTIFIED = Caller(platform="unknown", private=False)
 _MOST_SESSIONS = 100
@@ -24,7 +26,7 @@ _arrival: ContextVar[_Arrival | None] = ContextVar("arrival", default=None)
 class Identity:
     def __init__(self, ctx: PluginContext) -> None:
         self._ctx = ctx
-        self._in_gateway = False
+        self._in_gateway = probes.in_plugin_host() and probes.started_by_gateway()
         self._terminal_sessions: set[str] = set()
 
     def message_arrived(self, source: ChatSource, session_store: object) -> None:
@@ -46,6 +48,8 @@ class Identity:
     def caller(self, session_id: str, platform: object, source: ChatSource | None) -> Caller:
         """The arguments are what Hermes 0.23 tells a handler. Earlier versions tell it nothing."""
         told_platform = _platform_name(platform)
+        if self._in_gateway and probes.in_plugin_host() and not (told_platform or source):
+            raise UserError(NO_SENDER)
         arrival = _arrival.get()
         if not hasattr(source, "chat_id"):
             source = arrival.source if arrival else None

@@ -1,6 +1,7 @@
 """The user's active model, through `ctx.llm`."""
 
 import ipaddress
+import re
 from urllib.parse import urlsplit
 
 from ..base.records import JsonObject, object_at, text_at
@@ -52,19 +53,30 @@ class HostModel:
                     **task,
                 )
             except Exception as error:
-                if _refuses_schema(error):
+                if _refuses_schema(_with_status(error)):
                     return plain()
                 raise
 
         try:
             return str((structured(schema) if schema else plain()).text or "")
         except Exception as error:
-            raise model_error(error) from error
+            raise model_error(_with_status(error)) from error
 
     def _own_model(self) -> JsonObject:
         """The one that the user picked for this plugin's calls, where Hermes lets them."""
         chosen = object_at(probes.loaded_config(), "auxiliary", self._task)
         return chosen if chosen.get("model") and probes.takes_model_task(self._ctx) else {}
+
+
+class _RelayedError(Exception):
+    def __init__(self, status_code: int) -> None:
+        self.status_code = status_code
+
+
+def _with_status(error: Exception) -> Exception:
+    """An error that reaches an isolated plugin has lost all but its text."""
+    found = re.match(r"Error code: (\d{3})", getattr(error, "remote_message", ""))
+    return _RelayedError(int(found[1])) if found else error
 
 
 def _refuses_schema(error: Exception) -> bool:

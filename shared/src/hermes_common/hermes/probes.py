@@ -1,12 +1,15 @@
 """Every probe for a version's features, and every private attribute of Hermes that we touch."""
 
 import inspect
+import os
 import sys
 from collections.abc import Callable
 from typing import Any
 
 from ..base.records import JsonObject
 from .context import ChatSource, PluginContext
+
+_SINGLE_QUERY = "HERMES_SINGLE_QUERY_SESSION"
 
 
 class PromptLoop:
@@ -34,7 +37,37 @@ class PromptLoop:
 
 def inside_hermes() -> bool:
     """False in a standalone CLI, even one installed in Hermes' own environment."""
-    return "hermes_cli.plugins" in sys.modules
+    return "hermes_cli.plugins" in sys.modules or in_plugin_host()
+
+
+def in_plugin_host() -> bool:
+    """The process of `plugins.isolation: host`. Its children inherit the variable, but not the module."""
+    return (
+        os.environ.get("HERMES_PLUGIN_HOST_PROCESS") == "1" and "hermes_cli.plugin_host_wire" in sys.modules
+    )
+
+
+def started_by_gateway() -> bool:
+    return os.environ.get("_HERMES_GATEWAY") == "1"
+
+
+def stores_changed_replies() -> bool:
+    """From 0.22, what `transform_llm_output` returns is stored, and replayed to the model."""
+    return hasattr(sys.modules.get("agent.turn_finalizer"), "apply_llm_output_transform")
+
+
+def is_single_query() -> bool:
+    """`-q`, `-Q` or `-z`, from 0.22."""
+    if "gateway.session_context" not in sys.modules:
+        return os.environ.get(_SINGLE_QUERY) == "1"
+    from gateway.session_context import get_session_env
+
+    return bool(get_session_env(_SINGLE_QUERY, "") == "1")
+
+
+def has_hook(name: str) -> bool:
+    """Hermes warns of a hook that it doesn't know."""
+    return name in getattr(sys.modules.get("hermes_cli.plugins"), "VALID_HOOKS", ())
 
 
 def is_one_shot() -> bool:
@@ -52,7 +85,7 @@ def loaded_config() -> JsonObject:
 def prompt_loop(ctx: PluginContext) -> PromptLoop | None:
     """None under `-q`, `-Q` and `-z`, in the TUI and in the gateway."""
     cli = getattr(getattr(ctx, "_manager", None), "_cli_ref", None)
-    return PromptLoop(cli) if cli else None
+    return PromptLoop(cli) if cli and not getattr(cli, "_single_query_mode", False) else None
 
 
 def session_folder(ctx: PluginContext) -> str | None:
@@ -73,11 +106,13 @@ def register_model_task(ctx: PluginContext, key: str, name: str, description: st
 
 def takes_model_task(ctx: PluginContext) -> bool:
     """From 0.20, the user can pick a cheaper model for a plugin's calls."""
-    return "task" in inspect.signature(ctx.llm.complete).parameters
+    return in_plugin_host() or "task" in inspect.signature(ctx.llm.complete).parameters
 
 
 def live_endpoint() -> JsonObject:
     """The `provider` and `base_url` of the model in use now. Empty if unknown."""
+    if in_plugin_host():
+        return {}
     from agent import auxiliary_client
 
     live = getattr(auxiliary_client, "_runtime_main_value", None)
@@ -99,3 +134,16 @@ def current_session(source: ChatSource, store: Any) -> str:
             thread_sessions_per_user=getattr(store.config, "thread_sessions_per_user", False),
         )
     return next((str(entry.session_id) for entry in store.list_sessions() if entry.session_key == key), "")
+
+
+def platform_toolsets(config: JsonObject, platform: str) -> list[str]:
+    """As the gateway works them out for a turn. No version has a public form."""
+    from hermes_cli.tools_config import _get_platform_tools
+
+    return list(_get_platform_tools(config, platform, include_default_mcp_servers=False))
+
+
+def tools_in(toolsets: list[str]) -> set[str]:
+    from toolsets import resolve_toolset
+
+    return {tool for name in toolsets for tool in resolve_toolset(name)}

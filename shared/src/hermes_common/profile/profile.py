@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import tzinfo
 from functools import lru_cache
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Generic, NamedTuple
 
 from ..base.clock import zone_named
-from ..base.errors import describe
+from ..base.errors import UserError, describe
 from ..base.records import JsonObject, dig, list_at
 from ..base.store import Migrations, Store
 from ..languages.locale import locale_named
@@ -43,6 +43,8 @@ class PluginInfo(Generic[S]):
     settings: type[S]
     section: tuple[str, ...]  # where its settings are in the config
     migrations: Migrations
+    chat_folders: Callable[[S], Sequence[str]] = lambda _: ()  # those that anyone in a chat may name
+    log: str = ""  # its path within the Hermes home, if it keeps one outside its data folder
     _last_read: dict[str, tuple[S, list[Problem]]] = field(default_factory=dict, init=False, compare=False)
 
     def settings_in(self, config: JsonObject) -> tuple[S, Sequence[Problem]]:
@@ -79,7 +81,8 @@ class Profile(Generic[S]):
 
     @property
     def store(self) -> Store:
-        return Store(_paths(self.home, self.plugin.name).store, self.plugin.migrations, self.patience)
+        path = _paths(self.home, self.plugin.name).store
+        return Store(path, self.plugin.migrations, self.patience, wal_is_safe=self._hermes_uses_wal)
 
     @property
     def state_db(self) -> Path:
@@ -105,6 +108,11 @@ class Profile(Generic[S]):
         return self._hermes_setting("TERMINAL_ENV", "terminal", "backend").lower() not in ("", "local")
 
     @property
+    def is_isolated(self) -> bool:
+        """Whether Hermes is told to run plugins in a process of their own."""
+        return str(dig(self.config, "plugins", "isolation")).strip().lower() == "host"
+
+    @property
     def enabled(self) -> bool:
         listed = self.plugin.name in list_at(self.config, "plugins", "enabled")
         return listed and self.plugin.name not in list_at(self.config, "plugins", "disabled")
@@ -119,6 +127,16 @@ class Profile(Generic[S]):
         if (self.home, message) not in _logged and len(_logged) < _MOST_LOGGED:
             _logged.add((self.home, message))
             logging.getLogger(self.plugin.name).warning("%s: %s", self.plugin.name, message)
+
+    def _hermes_uses_wal(self) -> bool:
+        """Hermes knows the file systems and SQLite builds where WAL corrupts, so we follow its choice."""
+        if str(dig(self.config, "database", "journal_mode")).strip().lower() == "delete":
+            return False
+        try:
+            with self.history() as history:
+                return history.database.uses_wal()
+        except UserError:  # our data must not depend on Hermes'
+            return False
 
     def _hermes_setting(self, variable: str, *keys: str) -> str:
         return os.environ.get(variable, "").strip() or str(dig(self.config, *keys) or "").strip()

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from hermes_common.base.errors import UserError
+from hermes_common.hermes.isolation import no_subcommands
 from hermes_common.hermes.program import MODULE, HermesProgram
 from hermes_common.profile.profile import Profile
 
@@ -30,6 +31,8 @@ def schedule_watch(
         raise UserError("Say where notices go with --deliver, such as feishu or telegram:CHAT_ID.")
     if not profile.enabled:
         raise UserError("The job runs the installed plugin. Run `hermes-handoff install` first.")
+    if profile.is_isolated:
+        raise UserError(no_subcommands("handoff"))
     hermes = HermesProgram.find(profile.home)
     words = ["handoff", "watch", "--all", "--trigger", "cron"]
     if locale:

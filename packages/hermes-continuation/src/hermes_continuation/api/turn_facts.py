@@ -37,7 +37,7 @@ class TurnFacts:
         if turn.is_local:  # a terminal's session may be stored under another source
             return Caller(session_id=turn.session_id)
         if self.session:
-            return Caller.of(self.session, turn.sender_id)
+            return turn.acting_for(Caller.of(self.session, turn.sender_id))
         return Caller(turn.platform, turn.sender_id, private=False, session_id=turn.session_id)
 
     @cached_property

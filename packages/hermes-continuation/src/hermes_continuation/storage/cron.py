@@ -18,8 +18,12 @@ from pathlib import Path
 
 home = Path(__file__).resolve().parent.parent
 profile = ["-p", "default"] if (home / "active_profile").exists() else []
+# On a managed install, only this process's search path leads to the current Hermes.
+folders = [folder for folder in sys.path if Path(folder).resolve() != home / "scripts"]
+start = f"import runpy, sys; sys.path[:] = {{folders!r}}; "
+start += "runpy.run_module({module!r}, run_name='__main__', alter_sys=True)"
 done = subprocess.run(
-    [sys.executable, "-m", {module!r}, *profile, *{arguments!r}],
+    [sys.executable, "-c", start, *profile, *{arguments!r}],
     env={{**os.environ, "HERMES_HOME": str(home), "PYTHONIOENCODING": "utf-8"}},
     capture_output=True,
 )

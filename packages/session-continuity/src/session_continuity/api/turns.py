@@ -152,20 +152,20 @@ def _last_times(
     with profile.history() as history:
         session = history.session(turn.session_id)
         if session and not moved and not turn.first:
-            moved = _last_moved(profile.store, history, session)
+            moved = _last_moved(profile.store, history, session, turn)
         if last_here:
             return _LastTimes(last_here.latest, moved)
-        exchange = hermes_history.last_spoke(history, hermes_history.speaker(turn, session))
+        exchange = hermes_history.last_spoke(history, hermes_history.speaker(turn, session), turn)
     return _LastTimes(exchange.ended, moved)
 
 
-def _last_moved(store: Store, history: "History", session: Session) -> float:
+def _last_moved(store: Store, history: "History", session: Session, turn: Turn) -> float:
     """A branch or a compacted continuation begins with restamped copies, so its parent's clock holds."""
     from . import hermes_history
 
     continues = session.branched or history.continued_from(session)
     parent = conversation_clocks.load(store, session.parent_id) if continues else None
-    return parent.moved_at if parent else hermes_history.last_exchange(history, session).ended
+    return parent.moved_at if parent else hermes_history.last_exchange(history, session, turn).ended
 
 
 def _record_exchange(store: Store, turn: Turn, *, until: float) -> None:

@@ -4,6 +4,8 @@ from ...base.records import JsonObject
 from ...conversation.messages import Session
 from ..logged_values import timestamp, whole
 
+IMPORT_MARK = '"imported_from":'  # in `origin_json`
+
 
 def session_from(stored: JsonObject) -> Session:
     def text(key: str) -> str:
@@ -29,4 +31,5 @@ def session_from(stored: JsonObject) -> Session:
         hidden=bool(whole(stored.get("hidden"))),
         branched="_branched_from" in model_config,
         delegated="_delegate_from" in model_config,
+        imported=IMPORT_MARK in text("origin_json"),
     )
