@@ -56,7 +56,9 @@ def test_a_messaging_platform_gets_no_terminal_powers_and_no_live_markdown(db):
     ctx = Context(SAMPLE, db)
     assert "isn't available in a chat" in ctx.slash("add --from notes.txt s", sender="1")
     assert "install" not in ctx.slash("help", sender="1")
-    assert ctx.slash("list", sender="1").startswith("````\n")
+    listing = ctx.slash("list", sender="1")
+    assert listing.startswith("```\n") and listing.count("```") == 2
+    assert "MEDIA:" not in listing
 
 
 def test_an_unidentified_gateway_caller_sees_nothing(db):

@@ -1,9 +1,12 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
 from dataclasses import dataclass
 
 import pytest
 
 from hermes_common.base.errors import UserError
-from hermes_common.base.store import Store
+from hermes_common.base.store import Store, close_all
 
 FIRST = ("CREATE TABLE books (id INTEGER PRIMARY KEY, title TEXT UNIQUE, lent INTEGER, reader TEXT)",)
 
@@ -71,3 +74,23 @@ def test_a_failed_migration_stays_pending_and_keeps_the_data(store):
     with pytest.raises(UserError):
         Store(store.path, (FIRST, ("DROP TABLE books", "NONSENSE")), 1).select(Book, "books")
     assert store.select(Book, "books") == [Book(title="Emma")]
+
+
+@pytest.mark.parametrize("journal", ["WAL", "DELETE"])
+def test_a_thread_that_waits_for_another_program_holds_up_no_other_thread(store, journal):
+    store.insert("books", Book(title="Emma"))
+    close_all()
+    patient = Store(store.path, (FIRST,), 30)
+    hasty = Store(store.path, (FIRST,), 0)
+    with ThreadPoolExecutor() as pool, closing(sqlite3.connect(store.path, isolation_level=None)) as other:
+        other.execute(f"PRAGMA journal_mode = {journal}")
+        other.execute("BEGIN IMMEDIATE")
+        waiting = pool.submit(patient.insert, "books", Book(title="Kim"))
+        for _ in range(5):
+            wait([waiting], timeout=0.02)
+            assert hasty.select(Book, "books") == [Book(title="Emma")]
+            with pytest.raises(UserError, match="locked by another program"):
+                hasty.insert("books", Book(title="Nana"))
+        assert not waiting.done()
+        other.execute("ROLLBACK")
+        assert waiting.result() == 2

@@ -54,7 +54,8 @@ def names_of(path):
 @pytest.mark.parametrize("command", ["resume", "show"])
 def test_who_can_open_a_packet(ctx, path, command, who):
     for name in names_of(path):
-        assert RULE in ctx.slash(f"{command} {name}", **who)
+        opens = bool(name) or who is ANN  # in a terminal, only when it is named
+        assert (RULE in ctx.slash(f"{command} {name}", **who)) == opens
     assert GOAL in ctx.slash("list", **who)
 
 

@@ -109,6 +109,7 @@ def test_where_a_chats_packet_goes(ctx, home, tmp_path):
         == home / "plugin-data" / PLUGIN.info.name / "handoffs"
     )
     project = repository(tmp_path / "code")
+    configure({"plugins": {"config": {PLUGIN.info.name: {"chat_folders": [str(project)]}}}})
     ctx.turn("work", "Fix it up", edit(project / "a.py"), platform="telegram", sender="2")
     assert created(ctx.slash("create", "work", sender="2")).parent == project / ".hermes" / "handoffs"
 

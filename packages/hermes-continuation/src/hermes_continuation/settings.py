@@ -38,6 +38,9 @@ class Settings(SettingsGroup):
     read_after_compaction: bool = setting(True, "Have the model read the new messages after a compaction.")
     timeout: float = setting(60.0, "Seconds that the model has to read a conversation.", minimum=1)
     watch_repos: tuple[str, ...] = setting((), "Folders that `watch --all` looks at.")
+    chat_folders: tuple[str, ...] = setting(
+        (), "Folders, by their whole paths, that a chat with no file or terminal tools may name."
+    )
     advisory: Advisory = field(default_factory=Advisory)
     auto_watch: AutoWatch = field(default_factory=AutoWatch)
 

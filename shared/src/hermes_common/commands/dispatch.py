@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Generic
 
 from ..base.errors import UserError
+from ..base.files import typed_path
 from ..base.records import JsonObject
+from ..conversation.caller import Caller
 from ..profile.profile import Profile
 from ..profile.settings import S
 from . import help
@@ -30,6 +33,7 @@ class Dispatcher(Generic[S]):
     plugin: Plugin[S]
     place: Place
     open_profile: Callable[[], Profile[S]]
+    may_reach: Callable[[Profile[S], Caller, Path], bool] = lambda _profile, caller, _path: caller.is_owner
 
     def answer(self, words: Sequence[str]) -> Answer:
         info = self.plugin.info
@@ -53,6 +57,7 @@ class Dispatcher(Generic[S]):
         """`values` are by the names of the options' fields. Those left out take their defaults."""
         self._check_place(command, values)
         profile = self.open_profile()
+        self._check_paths(command, values, profile)
         problems = profile.problems if command.needs_settings else ()
         wrong = [problem.message for problem in problems if problem.bad_value]
         # Someone in a chat may have no way to edit the config, so there the defaults stand in.
@@ -71,6 +76,24 @@ class Dispatcher(Generic[S]):
     def _help(self, command: Command[S] | None) -> Answer:
         text = help.details(command, self.place) if command else help.overview(self.plugin, self.place)
         return Answer(Result(text=text))
+
+    def _check_paths(self, command: Command[S], values: JsonObject, profile: Profile[S]) -> None:
+        """The answer is the same whether or not a path exists. In a shell, the caller can read it anyway."""
+        place = self.place
+        if place.caller.is_owner or not place.in_chat:
+            return
+        for option in command.options:
+            given = values.get(option.key)
+            if not (option.is_path and given):
+                continue
+            texts = given if isinstance(given, tuple) else (given,)
+            paths = [typed_path(str(text), place.cwd) for text in texts]
+            if not all(self.may_reach(profile, place.caller, path) for path in paths):
+                name = option.tool_name if place.by_agent and option.tool_name else option.name
+                raise UserError(
+                    f"`{name}` names a path that this chat may not use. "
+                    "Leave it out, or ask Hermes' owner to list its folder in `chat_folders`."
+                )
 
     def _check_place(self, command: Command[S], values: JsonObject) -> None:
         if self.place.caller.is_owner:

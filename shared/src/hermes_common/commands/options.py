@@ -1,7 +1,8 @@
 """Declaring a command's options, as a frozen dataclass.
 
 A field's type says what it takes: `bool` is a switch, `int` a whole number, `tuple[str, ...]` a flag
-that may be repeated, and `str` text.
+that may be repeated, and `str` text. One whose value is called DIR, FILE or PATH is a path, which the
+dispatcher checks before a handler sees it.
 """
 
 from dataclasses import dataclass, field, fields, replace
@@ -23,6 +24,7 @@ _KINDS: dict[object, OptionKind] = {
     str: "text",
     str | None: "text",
 }
+_PATH_VALUES = ("DIR", "FILE", "PATH")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +45,10 @@ class Option:
         """As it is typed. A field such as `from_` drops the underscore that Python needs."""
         word = self.key.removesuffix("_")
         return word if self.positional else "--" + word.replace("_", "-")
+
+    @property
+    def is_path(self) -> bool:
+        return self.value in _PATH_VALUES
 
     def read(self, name: str, value: object) -> object:
         """A value from JSON or `name=value`, in this option's type."""

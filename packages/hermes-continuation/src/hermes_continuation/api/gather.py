@@ -8,6 +8,7 @@ from hermes_common.base import git
 from hermes_common.base.errors import UserError
 from hermes_common.conversation.caller import Caller
 from hermes_common.conversation.messages import Conversation
+from hermes_common.hermes.reach import may_reach
 from hermes_common.profile.profile import Profile
 
 from ..evidence.documents import TaskNotes, task_notes
@@ -36,8 +37,15 @@ def gather(
     origin = origin or find_origin(profile, caller, scope)
     conversation = origin.conversation
     found = evidence_from(profile, caller, origin)
-    start = scope.project or _start(profile, caller, scope, found.record)
-    project = scope.project or _worked_in(profile, scope, conversation, start)
+
+    def if_in_reach(folder: Path | None) -> Path | None:
+        """A tool call names its path even when Hermes refused it."""
+        if folder is None or not scope.in_chat or (conversation and folder == Path(conversation.session.cwd)):
+            return folder
+        return folder if may_reach(profile, caller, folder) else None
+
+    start = scope.project or if_in_reach(_start(profile, caller, scope, found.record))
+    project = scope.project or if_in_reach(_worked_in(profile, scope, conversation, start))
     if project:
         with_notes = scope.read_documents and os.path.isdir(project)  # noqa: PTH112 - it never raises
         notes = task_notes(read_documents(project)) if with_notes else TaskNotes()

@@ -127,13 +127,13 @@ def packets_here(profile: Profile[Settings], caller: Caller, search: PacketSearc
         for row in PacketIndex(profile.store).visible(caller)
         if row.chat != caller.chat or (not row.chat and row.project != project)
     }
-    return [path for path in _newest_first(profile, caller, search) if path not in elsewhere]
+    return [path for path in _unnamed_choices(profile, caller, search) if path not in elsewhere]
 
 
 def find_packet(profile: Profile[Settings], caller: Caller, search: PacketSearch, name: str) -> Path:
-    """`name` is a path or an id. With none, it is the newest."""
+    """`name` is a path or an id. With none, it is the newest, but in a terminal never a chat's."""
     if not name:
-        paths = _newest_first(profile, caller, search)
+        paths = _unnamed_choices(profile, caller, search)
         if not paths:
             raise UserError(
                 f"There is no packet here yet. Run `{search.prefix} create`, or give a packet's path."
@@ -157,6 +157,12 @@ def _path_named(index: PacketIndex, name: str, cwd: Path) -> Path:
         return Path(row.path)
     as_listed = cwd / FOLDER / path.name
     return as_listed if as_listed.exists() else path
+
+
+def _unnamed_choices(profile: Profile[Settings], caller: Caller, search: PacketSearch) -> list[Path]:
+    """Someone else may have written a chat's packet, and the terminal's agent would follow it."""
+    from_chats = PacketIndex(profile.store).made_in_chats() if caller.is_owner else set()
+    return [path for path in _newest_first(profile, caller, search) if path.resolve() not in from_chats]
 
 
 def _newest_first(profile: Profile[Settings], caller: Caller, search: PacketSearch) -> list[Path]:

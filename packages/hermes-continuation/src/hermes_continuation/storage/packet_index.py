@@ -124,6 +124,11 @@ class PacketIndex:
             return self._select("1")
         return self._select("person = ? AND chat = ?", caller.person, caller.chat)
 
+    def made_in_chats(self) -> set[Path]:
+        with self._store.read() as db:
+            rows = db.execute("SELECT path FROM packets WHERE chat != ''").fetchall()
+        return {Path(row["path"]).resolve() for row in rows}
+
     def by_id(self, packet_id: str) -> IndexedPacket | None:
         return next(iter(self._select("id = ?", packet_id)), None)
 
