@@ -11,13 +11,16 @@ import time
 from pathlib import Path
 
 from hermes_common.base.text import table
+from tests.support.awkward_texts import awkward_units
 from tests.support.hermes import ROOT, Hermes, run
 from tests.support.history import StateDb, chat
 from tests.support.model_server import ModelServer
 from tests.support.plugins import PLUGINS
 from tests.support.projects import repository
 
+from .agent_logs import large_logs
 from .histories import build, in_hermes
+from .slow_texts import slow_texts
 
 SESSIONS = {"half": 2500, "long": 5000, "short": 50}
 LATENCY = 0.2
@@ -139,7 +142,7 @@ def titling(folder, model):
 
 
 def main():
-    parts = ("hooks", "loading", "commands", "titling")
+    parts = ("hooks", "loading", "commands", "titling", "logs", "texts")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append")
     parser.add_argument("--messages", type=int, default=100_000, help="in the smaller history")
@@ -162,6 +165,10 @@ def main():
             rows += commands(hermes, label, args.rounds)
         if "titling" in wanted:
             rows += titling(folder, model)
+        if "logs" in wanted:
+            rows += large_logs(folder)
+        if "texts" in wanted:
+            rows += slow_texts(folder / "texts", awkward_units(seed=2, count=90))
     model.close()
     print(
         f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python "

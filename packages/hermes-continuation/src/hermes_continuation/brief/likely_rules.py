@@ -39,6 +39,7 @@ _WEIGHTS = {
     "hesitation": -2.0,
 }
 _UNSPACED_SCRIPTS = ("CJK", "KANA")
+_SENTENCES_AT_AN_END = 100
 _LONGEST = 400
 _USUAL_CHARS = 120  # rules are short
 _CHARS_PER_POINT = 140
@@ -54,7 +55,7 @@ class Span:
 
 
 def sentence_spans(message: str) -> list[Span]:
-    """Outside code blocks and quoted lines."""
+    """Outside code blocks and quoted lines. The middle of a very long message is most likely pasted."""
     own = without_pasted(message)
     spans = []
     position = 0
@@ -63,6 +64,8 @@ def sentence_spans(message: str) -> list[Span]:
             start = own.find(piece, position)
             position = start + len(piece)
             spans.append(Span(start, position))
+    if len(spans) > 2 * _SENTENCES_AT_AN_END:
+        return spans[:_SENTENCES_AT_AN_END] + spans[-_SENTENCES_AT_AN_END:]
     return spans
 
 

@@ -7,7 +7,7 @@ _OPENING_CHARS = 400
 _COUNTED = re.compile(r"(?m)\b[1-9]\d{0,8} (?:passed|passing|failed|failing)\b|^ok\s|^--- FAIL|^Ran [1-9]")
 _FAILED_TEST = re.compile(
     r"""^(?:FAILED|ERROR)\ (\S+\.py\S*)                           # pytest
-      | ^(\S+::\S+)\ FAILED                                       # pytest -v
+      | ^(?=\S+::)(\S++)\ FAILED                                  # pytest -v
       | ^\ {0,16}---\ FAIL:\ (\S+)                                # go
       | ^test\ (\S+)\ \.\.\.\ FAILED                              # cargo
       | ^(?:FAIL|ERROR):\ (\w+)\ \(                               # unittest

@@ -8,7 +8,7 @@ from hermes_common.base.text import clip_middle
 
 ITEM_CHARS = 400
 _SHORTEST_CUT = 150
-_HEADING = re.compile(r"^(\s*)(#+\s)", re.MULTILINE)
+_HEADING = re.compile(r"^([^\S\n]*+)(#++\s)", re.MULTILINE)
 
 
 @dataclass

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
     from ..titles.exchanges import Exchange
 
+_MESSAGE_CHARS = 100_000  # a turn may be waiting, and a title needs only a message's two ends
+
 
 class TitleStore:
     def __init__(self, profile: Profile[Settings]) -> None:
@@ -35,7 +37,7 @@ class TitleStore:
         from ..titles.exchanges import exchanges_of
 
         with self._profile.history() as history:
-            return exchanges_of(history.conversation(session, tools=False))
+            return exchanges_of(history.conversation(session, tools=False, most_chars=_MESSAGE_CHARS))
 
     def preview(self, session: Session, title: str, previewed: set[str]) -> str | None:
         """The title as it would be written. It is added to `previewed`, which holds those before it."""

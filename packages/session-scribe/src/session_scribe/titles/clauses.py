@@ -17,6 +17,7 @@ from .words import Token, TokenRole, general_terms, tokens
 
 _MOST_EXCHANGES = 40
 _READ_CHARS = 24_000
+_MESSAGE_CHARS = 1200  # a turn waits while this is read
 _CLAUSE_END = re.compile(
     r"[,;:](?:\s|$)|\s[-–—]+\s|[，、；：。！？!?()（）\[\]{}<>|=\"“”《》「」『』【】…]|\.(?:\s|$)"
 )
@@ -60,7 +61,7 @@ class _TermUse:
 
 def clauses_of(exchanges: Sequence[Exchange]) -> Iterator[Clause]:
     sample = spread(exchanges, _MOST_EXCHANGES)
-    share = _READ_CHARS // max(2 * len(sample), 1)
+    share = min(_READ_CHARS // max(2 * len(sample), 1), _MESSAGE_CHARS)
     for number, exchange in enumerate(sample):
         asked = excerpt(exchange.asked, share).replace(MASK, ",")
         answered = excerpt(exchange.answered, share).replace(MASK, ",")
