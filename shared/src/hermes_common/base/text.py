@@ -30,6 +30,8 @@ def clip_middle(text: str, limit: int) -> str:
 
 
 def columns(text: str) -> int:
+    if text.isascii():
+        return len(text)
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
 
 
