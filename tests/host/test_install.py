@@ -99,7 +99,8 @@ def test_a_session_deleted_in_hermes_is_cleared_and_purge_deletes_the_rest(herme
     assert deleted not in log.read_text()
     assert hermes.errors() == {}
 
-    hermes.run("scribe", "uninstall", "--purge", "--yes")
+    hermes.configure({"plugins": {"enabled": []}})  # 0.22 needs the network to disable a plugin
+    hermes.cli(SCRIBE.info.cli, "uninstall", "--purge", "--yes")
     assert not log.exists() and not (hermes.home / "plugin-data" / SCRIBE.info.name).exists()
 
 

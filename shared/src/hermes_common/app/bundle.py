@@ -67,7 +67,7 @@ def manifest(plugin: Plugin[S]) -> str:
         "license": "MIT",
         "kind": "standalone",
         "requires_hermes": REQUIRES_HERMES,
-        "provides_hooks": [*plugin.hooks, DELETE_HOOK],
+        "provides_hooks": [*plugin.hooks, *plugin.later_hooks, DELETE_HOOK],
         "provides_tools": [tool.name for tool in plugin.tools],
     }
     lines = ["# Generated from the plugin's command table and settings by `nox -s docs`."]

@@ -34,7 +34,7 @@ def remove_with_data(call: Invocation[S], hermes_path: str, *, confirmed: bool) 
     deleted = [f"Deleted {path}" for path in paths] or ["There was no data to delete."]
     return replace(
         removal,
-        data=removal.data | {"purged": [str(path) for path in paths]},
+        data={**removal.data, "purged": [str(path) for path in paths]},
         text="\n".join([removal.text, *deleted]),
     )
 

@@ -107,6 +107,7 @@ class Plugin(Generic[S]):
     info: PluginInfo[S]
     commands: tuple[Command[S], ...]
     hooks: tuple[str, ...]
+    later_hooks: tuple[str, ...] = ()  # registered only on a Hermes that has them
     tools: tuple[Tool[S], ...] = ()
     default_command: str = "help"
     status_details: Callable[[Invocation[S]], JsonObject] | None = None  # more rows for `status`

@@ -52,6 +52,7 @@ PLUGIN = Plugin(
         "on_session_finalize",
         "pre_gateway_dispatch",
     ),
+    later_hooks=("post_compaction",),
     tools=(
         _tool(CREATE, "Save this session's work for a new session. Needs no arguments."),
         _tool(
