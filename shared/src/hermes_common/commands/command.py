@@ -109,6 +109,7 @@ class Plugin(Generic[S]):
     info: PluginInfo[S]
     commands: tuple[Command[S], ...]
     hooks: tuple[str, ...]
+    later_hooks: tuple[str, ...] = ()  # registered only on a Hermes that has them
     tools: tuple[Tool[S], ...] = ()
     capabilities: tuple[str, ...] = ()  # Hermes asks the user to consent to these
     default_command: str = "help"

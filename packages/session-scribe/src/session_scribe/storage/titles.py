@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
     from ..titles.exchanges import Exchange
 
+_MESSAGE_CHARS = 100_000  # a turn may be waiting, and a title needs only a message's two ends
+
 
 class TitleStore:
     def __init__(self, profile: Profile[Settings]) -> None:
@@ -44,11 +46,12 @@ class TitleStore:
         from ..titles.exchanges import exchanges_of, since_branching
 
         with self._profile.history() as history:
-            exchanges = exchanges_of(history.conversation(session, tools=False))
+            exchanges = exchanges_of(history.conversation(session, tools=False, most_chars=_MESSAGE_CHARS))
             parent = branched_from(history, session)
             if parent is None:
                 return exchanges
-            return since_branching(exchanges, exchanges_of(history.conversation(parent, tools=False)))
+            before = history.conversation(parent, tools=False, most_chars=_MESSAGE_CHARS)
+            return since_branching(exchanges, exchanges_of(before))
 
     def preview(self, session: Session, title: str, previewed: set[str]) -> str | None:
         """The title as it would be written. It is added to `previewed`, which holds those before it."""
