@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
+from hermes_common.base.redact import scrub
 from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
 
@@ -132,7 +133,9 @@ class _AuditRun:
 
     def _spared(self) -> tuple[SparedTitle, ...]:
         unknown = [title for title in self.checked if title.origin is Origin.UNKNOWN]
-        return tuple(SparedTitle(title.session.id, title.text, self._fault(title)) for title in unknown)
+        return tuple(
+            SparedTitle(title.session.id, scrub(title.text), self._fault(title)) for title in unknown
+        )
 
     def _propose(self, faulty: _FaultyTitle, asker: TitleAsker) -> Proposal:
         session = faulty.title.session

@@ -77,6 +77,8 @@ def find(
         raise UserError("Give the words to look for, as in `find landlord heating`.")
     if len(query.terms) > _MOST_WORDS:
         raise UserError(f"That is over {_MOST_WORDS} words, and all of them have to match. Give a few.")
+    if limit < 1:
+        raise UserError("--limit has to be 1 or more.")
     selection = selection_for(profile, caller, only)
     with profile.history() as history:
         search = Search(history, caller, selection)

@@ -1,8 +1,9 @@
 """A title set by hand, and titles put back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hermes_common.base.errors import UserError
+from hermes_common.base.redact import scrub
 from hermes_common.base.text import one_line
 from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
@@ -22,6 +23,10 @@ class Retitling:
     old: str | None
     new: str | None
     reason: str = ""
+
+    def masked(self) -> "Retitling":
+        """For showing: a title that Hermes or a person wrote may hold a secret."""
+        return replace(self, old=self.old and scrub(self.old), new=self.new and scrub(self.new))
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from hermes_common.base.errors import UserError
+from hermes_common.base.redact import scrub
 from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
 from hermes_common.sources.hermes.lookup import by_id_or_title, only_visible
@@ -110,7 +111,7 @@ def _listed(title: SessionTitle) -> ListedSession:
     session = title.session
     return ListedSession(
         id=session.id,
-        title=session.title,
+        title=session.title and scrub(session.title),
         origin=title.origin,
         source=session.source,
         started_at=session.started_at,
@@ -121,7 +122,7 @@ def _listed(title: SessionTitle) -> ListedSession:
 def _past_titles(title: SessionTitle) -> Iterator[PastTitle]:
     last = title.last_change
     if last and last.new and last.new != title.text:
-        yield PastTitle(last.new, last.origin, until=None)
+        yield PastTitle(scrub(last.new), last.origin, until=None)
     for change in title.applied_changes:
         if change.old:
-            yield PastTitle(change.old, change.old_origin, until=change.at)
+            yield PastTitle(scrub(change.old), change.old_origin, until=change.at)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from hermes_common.base.redact import scrub
 from hermes_common.conversation.caller import Caller
 from hermes_common.conversation.messages import Session, ThreadRenamer
 from hermes_common.profile.profile import Profile
@@ -42,7 +43,7 @@ def _rename(
         return "the session has no title now"
     if _has_moved_on(profile, session):
         return "a later session is in it"
-    return renamer(session, title)
+    return renamer(session, scrub(title))
 
 
 def _has_moved_on(profile: Profile[Settings], session: Session) -> bool:

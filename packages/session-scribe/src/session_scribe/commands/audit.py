@@ -11,7 +11,7 @@ from hermes_common.commands.options import option
 from ..settings import Settings
 from .arguments import jobs_option, limit_option, model_use, no_model_option
 from .filters import FilterOptions, filter_of
-from .listing import CHAT_ROWS, listing
+from .listing import CHAT_ROWS, listing, masked
 from .threads import with_threads
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def audit(call: Invocation[Settings], options: AuditOptions) -> Result:
     if done.unknown_origin:
         text += "\n\n" + _spared(done.unknown_origin, call.place)
     data = {
-        "changes": done.changes,
+        "changes": masked(done.changes),
         "applied": done.applied,
         "checked": done.checked,
         "unknown_origin": done.unknown_origin,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from hermes_common.base.clock import stamp
+from hermes_common.base.errors import UserError
 from hermes_common.base.records import to_json
 from hermes_common.base.text import table
 from hermes_common.commands.command import Invocation, Result
@@ -24,7 +25,7 @@ def list_titled(call: Invocation[Settings], options: CountOptions) -> Result:
     from ..api.sessions import list_sessions
 
     only = filter_of(call, options)
-    sessions = list_sessions(call.profile, call.caller, titled=True, limit=options.count, only=only)
+    sessions = list_sessions(call.profile, call.caller, titled=True, limit=_how_many(options), only=only)
     rows = [
         (session.id, stamp(session.started_at, call.profile.zone), session.origin, session.title or "")
         for session in sessions
@@ -39,7 +40,7 @@ def list_missing(call: Invocation[Settings], options: CountOptions) -> Result:
     from ..api.sessions import list_sessions
 
     only = filter_of(call, options)
-    sessions = list_sessions(call.profile, call.caller, titled=False, limit=options.count, only=only)
+    sessions = list_sessions(call.profile, call.caller, titled=False, limit=_how_many(options), only=only)
     rows = [
         (session.id, stamp(session.started_at, call.profile.zone), session.source, str(session.message_count))
         for session in sessions
@@ -51,6 +52,12 @@ def list_missing(call: Invocation[Settings], options: CountOptions) -> Result:
         text += ", with the same filter"
         nothing = "No untitled session fits that filter."
     return Result({"sessions": sessions}, text if sessions else nothing)
+
+
+def _how_many(options: CountOptions) -> int:
+    if options.count < 1:
+        raise UserError("N has to be 1 or more.")
+    return options.count
 
 
 def show(call: Invocation[Settings], options: SessionOptions) -> Result:

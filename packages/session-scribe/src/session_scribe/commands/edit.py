@@ -9,7 +9,7 @@ from hermes_common.commands.options import argument, free_text
 
 from ..settings import Settings
 from .arguments import SessionOptions, session_id_for
-from .listing import listing
+from .listing import listing, masked
 from .threads import with_threads
 
 
@@ -27,7 +27,7 @@ def rename(call: Invocation[Settings], options: RenameOptions) -> Result:
         example = f"{call.place.prefix} rename 20260514_2222 Q3 budget"
         raise UserError(f"Give a session and a title, as in `{example}`.")
     change = renaming.rename(call.profile, call.caller, session_id_for(call, options.session), options.title)
-    result = Result({"changes": [change], "applied": True}, listing([change], call.place))
+    result = Result({"changes": masked([change]), "applied": True}, listing([change], call.place))
     return with_threads(call, [change], result)
 
 
@@ -43,5 +43,5 @@ def undo(call: Invocation[Settings], options: SessionOptions) -> Result:
         f"Restored {count(len(undone.restored), 'title')}." if undone.tried else "There is nothing to undo."
     )
     closing = join_lines(total, *(f"{kept.id} stays: {kept.reason}." for kept in undone.kept))
-    data = {"changes": undone.restored, "kept": undone.kept}
+    data = {"changes": masked(undone.restored), "kept": masked(undone.kept)}
     return with_threads(call, undone.restored, Result(data, listing(undone.restored, call.place, closing)))

@@ -1,5 +1,6 @@
 """`find`."""
 
+import re
 import shlex
 from dataclasses import dataclass, replace
 from datetime import tzinfo
@@ -17,6 +18,9 @@ from .filters import FilterOptions, filter_of
 
 if TYPE_CHECKING:
     from ..api.find import Hit
+
+# What people add to a word out of habit from other searches.
+_SEARCH_MARKS = re.compile(r'["“”「」*?,、\uff0c\uff1f]')
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,5 +79,9 @@ def _block(hit: "Hit", resume: str, zone: tzinfo | None) -> str:
 def _nothing(options: FindOptions) -> str:
     if options.offset:
         return "No more conversations match."
+    if _SEARCH_MARKS.search(options.words):
+        return (
+            "No conversation matches. Quotes and other marks have to match too, so try spaces in their place."
+        )
     advice = "Try fewer or shorter words" + (", or no filter." if options.is_filtered else ".")
     return f"No conversation matches. {advice}"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from hermes_common.base.text import clip, join_lines, table
+from hermes_common.base.text import clip, join_lines, one_line, table
 from hermes_common.commands.command import Place
 
 if TYPE_CHECKING:
@@ -15,18 +15,29 @@ NO_TITLE = "(none)"
 _OLD_TITLE_CHARS = 40
 
 
+def masked(changes: "Sequence[Retitling]") -> "list[Retitling]":
+    return [change.masked() for change in changes]
+
+
 def listing(changes: "Sequence[Retitling]", place: Place, closing: str = "") -> str:
-    shown = changes[:CHAT_ROWS] if place.in_chat else changes
-    rows = [
-        (
-            change.id,
-            clip(change.old or NO_TITLE, _OLD_TITLE_CHARS),
-            "→",
-            change.new or NO_TITLE,
-            change.reason,
-        )
-        for change in shown
-    ]
-    hidden = len(changes) - len(shown)
+    if not place.in_chat:
+        return join_lines(table([_row(change) for change in masked(changes)]), closing)
+    blocks = [_block(change) for change in masked(changes[:CHAT_ROWS])]
+    hidden = len(changes) - len(blocks)
     more = f"… and {hidden} more; add --json for all." if hidden else ""
-    return join_lines(table(rows), more, closing)
+    return "\n\n".join(filter(None, [*blocks, more, closing]))
+
+
+def _row(change: "Retitling") -> tuple[str, ...]:
+    return change.id, _old_title(change), "→", change.new or NO_TITLE, change.reason
+
+
+def _block(change: "Retitling") -> str:
+    """A row would be too wide for a phone."""
+    heading = f"{change.id}: {change.reason}" if change.reason else change.id
+    new_title = one_line(change.new or NO_TITLE)
+    return join_lines(one_line(heading), f"  {_old_title(change)}", f"  → {new_title}")
+
+
+def _old_title(change: "Retitling") -> str:
+    return clip(one_line(change.old or NO_TITLE), _OLD_TITLE_CHARS)

@@ -11,7 +11,7 @@ from hermes_common.commands.options import option
 from ..settings import Settings
 from .arguments import SessionOptions, jobs_option, limit_option, model_use, no_model_option, session_id_for
 from .filters import FilterOptions, filter_of
-from .listing import listing
+from .listing import listing, masked
 from .threads import with_threads
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def retitle(call: Invocation[Settings], options: RetitleOptions) -> Result:
         )
     else:
         done = _retitle_one(call, options, use)
-    data = {"changes": done.changes, "applied": done.applied, "unchanged": done.unchanged}
+    data = {"changes": masked(done.changes), "applied": done.applied, "unchanged": done.unchanged}
     text = listing(done.changes, call.place, _closing(done, call.place.prefix))
     written = done.changes if done.applied else ()
     return with_threads(call, written, Result(data, text, warnings=done.warnings))

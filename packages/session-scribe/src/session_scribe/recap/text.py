@@ -61,6 +61,8 @@ def _lines(session: SessionRecap, escape: Escape) -> Iterator[str]:
     subjects = [subject for subject in session.commits if subject]
     for subject in subjects[:_MOST_COMMITS]:
         yield _labelled("Commit", subject, escape)
+    if len(subjects) > _MOST_COMMITS:
+        yield f"{_DETAIL}… and {count(len(subjects) - _MOST_COMMITS, 'more commit')}"
 
 
 def _changes(files: int, commits: int) -> list[str]:

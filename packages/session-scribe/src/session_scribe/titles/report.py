@@ -42,9 +42,12 @@ def _facts(conversation: Conversation, zone: tzinfo | None) -> list[str]:
     turns = count(len(conversation.said("person", "task")), "turn")
     calls = count(len(conversation.own_steps), "tool call")
     active = duration(active_seconds(conversation.exchanges()))
+    # After a compaction, the conversation may have begun in an earlier session.
+    asked_at = [request.at for request in conversation.said("person", "task") if request.at]
+    started_at = min([session.started_at, *asked_at])
     return [
         f"Session: {session.id} ({session.source})",
-        f"Started: {stamp(session.started_at, zone)}",
+        f"Started: {stamp(started_at, zone)}",
         f"Size: {turns}, {calls}, {active} active",
     ]
 
