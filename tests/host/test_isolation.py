@@ -1,6 +1,7 @@
 """`plugins.isolation: host`. A Hermes without that setting must ignore it, and so must our hooks."""
 
 import json
+from pathlib import Path
 
 from tests.support.gateway import Gateway
 from tests.support.hermes import wait_for
@@ -25,6 +26,7 @@ def test_hooks_tools_and_the_model_work_and_a_command_says_what_it_lacks(hermes)
     messages = hermes.model.turns("Hand this over")[-1]["messages"]
     (created,) = [json.loads(message["content"]) for message in messages if message["role"] == "tool"]
     assert created["success"], created
+    assert str(hermes.project) in Path(created["json_path"]).read_text()
     assert hermes.title(session) == "Lemon tree repotting"
     assert hermes.errors() == {}
 
