@@ -130,6 +130,8 @@ class Hermes:
             "security": {"tirith_enabled": False, "allow_lazy_installs": False},
             "model_catalog": {"enabled": False},
             "curator": {"enabled": False},
+            # Unanswered, the CLI of 0.22 asks about these before its first prompt.
+            "telemetry": {"shared_metrics": {"enabled": False, "send": False, "offer_version": 2}},
             "lsp": {"enabled": False},  # an edit would make it download a language server
             "approvals": {"destructive_slash_confirm": False},
         }
