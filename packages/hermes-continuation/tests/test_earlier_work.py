@@ -84,7 +84,13 @@ def test_a_first_request_stands_in_for_a_title_as_short_masked_data(ctx, earlier
 
 @pytest.mark.parametrize(
     "columns",
-    [{"days": 31}, {"source": "cron"}, {"source": "subagent"}, {"cwd": "/elsewhere"}, {"source": "telegram"}],
+    [
+        {"days": 31},
+        {"source": "cron"},
+        {"source": "subagent"},
+        {"cwd": "/elsewhere"},
+        {"source": "telegram", "user_id": "7", "chat_id": "7"},
+    ],
     ids=str,
 )
 def test_what_is_not_pointed_to(ctx, earlier, columns):
