@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from itertools import count
 
 from .hermes import wait_for
@@ -32,7 +32,10 @@ class Cli:
         threading.Thread(target=self._read, daemon=True).start()
 
     def __enter__(self):
-        wait_for(lambda: "❯" in self.text, "the prompt")
+        with ExitStack() as on_failure:  # left running with no terminal, Hermes spins for ever
+            on_failure.callback(self.process.kill)
+            wait_for(lambda: "❯" in self.text, "the prompt")
+            on_failure.pop_all()
         return self
 
     def __exit__(self, *_):
