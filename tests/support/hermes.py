@@ -134,8 +134,6 @@ class Hermes:
             "telemetry": {"shared_metrics": {"enabled": False, "send": False, "offer_version": 2}},
             "lsp": {"enabled": False},  # an edit would make it download a language server
             "approvals": {"destructive_slash_confirm": False},
-            # Declined already, or 0.22's CLI would ask before its first prompt.
-            "telemetry": {"shared_metrics": {"enabled": False, "send": False, "offer_version": 2}},
         }
         (home / "config.yaml").write_text("# My own comment\n" + yaml.safe_dump(config))
         check = {"ts": time.time(), "behind": 0, "rev": None, "ver": _version(self.python)}
