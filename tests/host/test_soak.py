@@ -123,7 +123,8 @@ def test_a_failing_model_stops_no_chat_and_shows_in_status(gateway, answer, caus
     try:
         assert gateway.say(user, f"Mend the fence for {user}") == "Done."
         wait_for(lambda: cause in hermes.errors().get("session-scribe", ""), f"the error {cause}")
-        assert cause in gateway.say(user, "/scribe status")
+        assert cause not in gateway.say(user, "/scribe status")  # in a chat, it could be another person's
+        assert cause in hermes.cli("session-scribe", "status").stdout
         assert hermes.title(gateway.session_of(user)).startswith("Mend the fence")
     finally:
         release.set()
