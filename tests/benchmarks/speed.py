@@ -102,9 +102,9 @@ def commands(hermes, label, rounds):
         "session-continuity --check": ([continuity, "--check"], START_UP_TARGET),
         "doctor, 50 messages": ([handoff, "doctor"], DOCTOR_TARGET),
         "doctor, 5,000 messages": ([handoff, "doctor", "--session", "long"], DOCTOR_TARGET),
-        "create, 5,000 messages": ([handoff, "create", "--session", "long"], 1),
-        "half": ([handoff, "create", "--session", "half"], None),
-        "short": ([handoff, "create", "--session", "short"], None),
+        "create, 5,000 messages": ([handoff, "create", "--no-model", "--session", "long"], 1),
+        "half": ([handoff, "create", "--no-model", "--session", "half"], None),
+        "short": ([handoff, "create", "--no-model", "--session", "short"], None),
     }
     found = least(hermes, {name: command for name, (command, _) in timed.items()}, rounds)
     cpu = {name: seconds for name, (seconds, _) in found.items()}
