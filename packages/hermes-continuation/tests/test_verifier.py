@@ -181,3 +181,16 @@ def test_a_plan_needs_the_users_word(packet_of):
 def test_the_language_is_only_a_name(packet_of, language):
     reply = json.dumps({"language": language, "goal": {"text": "Fix it", "cites": [1]}})
     assert packet_of(TASK, model=Model(reply))["brief"]["language"] in ("", "English")
+
+
+def test_a_copied_placeholder_is_no_goal(packet_of):
+    placeholder = {"text": "...", "cites": [1]}
+    reply = {
+        "language": "the language that the user writes in",
+        "goal": placeholder,
+        "next_step": placeholder,
+    }
+    packet = packet_of(chat("Fix the importer"), model=Model(json.dumps(reply)))
+    assert [finding for finding in packet["brief"]["findings"] if finding["by"] == "model"] == []
+    assert "Fix the importer" in packet["resume_prompt"]
+    assert "that the user writes in" not in packet["resume_prompt"]

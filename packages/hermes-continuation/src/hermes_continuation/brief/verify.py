@@ -54,6 +54,8 @@ class _Verifier:
 
     def judge(self, proposal: Proposal) -> None:
         try:
+            if not any(character.isalnum() for character in proposal.says.text):
+                raise _Unfounded("it has no words")  # a small model may copy the "..." of the reply's form
             finding = self._rule(proposal) if proposal.kind == "rule" else self._paraphrase(proposal)
         except _Unfounded as why:
             self._drop(proposal.kind, proposal.says.text, str(why))
