@@ -118,6 +118,15 @@ def test_rename_explains_what_it_cannot_do(db, terminal):
     assert terminal.json(PLUGIN, "undo")["changes"] == []
 
 
+def test_rename_leaves_the_title_that_hermes_finds_a_bots_chat_by(new_db, terminal):
+    new_db.add("bot", NAS, title="Bot Chat", hidden=1)
+    assert "has to stay" in terminal.error(PLUGIN, "rename", "bot", "Backups")
+    assert new_db.title("bot") == "Bot Chat"
+    new_db.sql("UPDATE sessions SET hidden = 0")
+    terminal.json(PLUGIN, "rename", "bot", "Backups")
+    assert new_db.title("bot") == "Backups"
+
+
 def test_undo_spares_what_a_person_has_renamed_and_steps_back(any_db, terminal):
     ids = many(any_db, 3)
     terminal.json(PLUGIN, "retitle", "--scan", "--no-model")

@@ -14,6 +14,8 @@ from ..titles.junk import MAX_LENGTH
 from ..titles.ownership import Origin, SessionTitle, TitleChange
 from .sessions import visible_title
 
+_BOT_CHAT_TITLE = "Bot Chat"
+
 
 @dataclass(frozen=True)
 class Retitling:
@@ -45,6 +47,8 @@ def rename(profile: Profile[Settings], caller: Caller, session_id: str, title: s
             f"That title has {len(title)} characters, and Hermes allows {MAX_LENGTH}. Shorten it."
         )
     current = visible_title(profile, caller, session_id)
+    if current.session.hidden and current.session.title == _BOT_CHAT_TITLE:
+        raise UserError("Hermes finds a bot's chat by its title, so it has to stay. Choose another session.")
     with profile.history() as history:
         earlier_parts = history.lineage(current.session)[:-1]
     holder = next((part.id for part in earlier_parts if part.title == title), "")
