@@ -13,6 +13,8 @@ from tests.support.agent_logs import Claude
 from tests.support.hermes import run
 from tests.support.projects import repository
 
+from .speed_rows import row
+
 SMALL_MEGABYTES = 20
 LARGE_MEGABYTES = 200
 GROWTH_TARGET = 12.5  # linear is 10
@@ -66,11 +68,10 @@ def large_logs(folder):
     large = _cost(folder / "large-log", LARGE_MEGABYTES)
     for key, unit in (("seconds", "CPU seconds"), ("megabytes", "peak MB")):
         growth = large[key] / small[key]
-        yield (
+        yield row(
             f"create --from, {LARGE_MEGABYTES} / {SMALL_MEGABYTES} MB, {unit}",
-            f"{growth:.2f}",
-            f"{GROWTH_TARGET:g}",
-            "met" if growth <= GROWTH_TARGET else "MISSED",
+            growth,
+            GROWTH_TARGET,
             f"{large[key]:.1f} / {small[key]:.1f}",
         )
 

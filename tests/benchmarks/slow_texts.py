@@ -17,6 +17,8 @@ from tests.support.context import Context
 from tests.support.history import StateDb, agent, user
 from tests.support.plugins import PLUGINS
 
+from .speed_rows import row
+
 CREATE_CHARS = 100_000
 HOOK_CHARS = 1_000_000
 CREATE_TARGET = 3  # times prose
@@ -60,10 +62,6 @@ def hook_cost(db, contexts, unit):
     return Cost(seconds, repr(unit[:30]))
 
 
-def _row(what, value, target, detail):
-    return what, f"{value:.2f}", f"{target:g}", "met" if value <= target else "MISSED", detail
-
-
 def slow_texts(folder, units, shown=1):
     """Rows for the table in `speed.py`."""
     folder.mkdir()
@@ -79,9 +77,9 @@ def slow_texts(folder, units, shown=1):
         hooks = sorted((hook_cost(db, contexts, unit) for unit in units), reverse=True)
     for cost in creates[:shown]:
         detail = f"{cost.seconds * 1e3:.0f} / {prose.seconds * 1e3:.0f} ms CPU, {cost.text}"
-        yield _row("create, slowest 100 KB / prose", cost.seconds / prose.seconds, CREATE_TARGET, detail)
+        yield row("create, slowest 100 KB / prose", cost.seconds / prose.seconds, CREATE_TARGET, detail)
     for cost in hooks[:shown]:
-        yield _row("All hooks, slowest 1 MB, ms CPU", cost.seconds * 1e3, HOOK_TARGET_MS, cost.text)
+        yield row("All hooks, slowest 1 MB, ms CPU", cost.seconds * 1e3, HOOK_TARGET_MS, cost.text)
 
 
 def main():

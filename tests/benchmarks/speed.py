@@ -21,6 +21,7 @@ from tests.support.projects import repository
 from .agent_logs import large_logs
 from .histories import COMMON_WORD, RARE_WORD, build, build_a_year, in_hermes
 from .slow_texts import slow_texts
+from .speed_rows import row
 
 SESSIONS = {"half": 2500, "long": 5000, "short": 50}
 LATENCY = 0.2
@@ -67,10 +68,6 @@ def least(hermes, commands, rounds):
     samples = [[cost(hermes, *command) for command in commands.values()] for _ in range(rounds + 1)][1:]
     columns = (zip(*column, strict=True) for column in zip(*samples, strict=True))
     return {name: [*map(min, column)] for name, column in zip(commands, columns, strict=True)}
-
-
-def row(what, value, target, detail=""):
-    return what, f"{value:.2f}", f"{target:g}", "met" if value <= target else "MISSED", detail
 
 
 def hooks(small, large):
