@@ -5,8 +5,9 @@ description: "Titles each conversation by what happened in it."
 license: "MIT"
 kind: "standalone"
 requires_hermes: ">=0.19"
-provides_hooks: ["pre_llm_call", "on_session_end", "on_session_finalize", "pre_gateway_dispatch", "on_session_delete"]
+provides_hooks: ["pre_llm_call", "on_session_end", "on_session_finalize", "pre_gateway_dispatch"]
 provides_tools: []
+# Also registered, where Hermes has them: on_session_delete
 capabilities: ["gateway.platform_actions"]
 config_schema:
   auto_title:

@@ -88,6 +88,15 @@ def test_hermes_own_hook_clears_at_once(db, home, monkeypatch):
     assert GONE not in stored(home, SCRIBE) and KEPT in stored(home, SCRIBE)
 
 
+def test_the_hook_clears_the_sessions_that_went_with_the_named_one(db, home, monkeypatch):
+    two_sessions(SCRIBE, db)
+    with monkeypatch.context() as patched:
+        patched.setitem(sys.modules, "hermes_cli.plugins", SimpleNamespace(VALID_HOOKS={"on_session_delete"}))
+        ctx = Context(SCRIBE, db)
+    ctx.fire("on_session_delete", session_id="tip", deleted_ids=["tip", GONE], reason="delete")
+    assert GONE not in stored(home, SCRIBE) and KEPT in stored(home, SCRIBE)
+
+
 def missing(db):
     db.path.unlink()
 

@@ -58,6 +58,11 @@ def installed_version(folder: Path) -> str | None:
         return None
 
 
+def later_hooks(plugin: Plugin[S]) -> list[str]:
+    """Not for `provides_hooks`: `hermes plugins doctor` fails on a hook that its Hermes lacks."""
+    return [*plugin.later_hooks, DELETE_HOOK]
+
+
 def manifest(plugin: Plugin[S]) -> str:
     """`plugin.yaml`. Its values are JSON, which is also YAML, so no YAML library is needed."""
     head = {
@@ -67,11 +72,12 @@ def manifest(plugin: Plugin[S]) -> str:
         "license": "MIT",
         "kind": "standalone",
         "requires_hermes": REQUIRES_HERMES,
-        "provides_hooks": [*plugin.hooks, *plugin.later_hooks, DELETE_HOOK],
+        "provides_hooks": plugin.hooks,
         "provides_tools": [tool.name for tool in plugin.tools],
     }
     lines = ["# Generated from the plugin's command table and settings by `nox -s docs`."]
     lines += [f"{key}: {json.dumps(value)}" for key, value in head.items()]
+    lines.append(f"# Also registered, where Hermes has them: {', '.join(later_hooks(plugin))}")
     if plugin.capabilities:
         lines.append(f"capabilities: {json.dumps(plugin.capabilities)}")
     lines.append("config_schema:")

@@ -1,5 +1,7 @@
 """Registering the hooks that clear a deleted session from a plugin's data."""
 
+from collections.abc import Sequence
+
 from ..hermes import probes
 from ..profile.profile import Profile
 from ..profile.session_data import SessionData
@@ -12,9 +14,15 @@ DELETE_HOOK = "on_session_delete"
 def clear_deleted_sessions(host: Host[S], kept: SessionData[S]) -> None:
     """At once where Hermes tells of a deletion, and by a sweep as a session begins or closes."""
 
-    def deleted(*, session_id: str | None = None, **_: object) -> None:
+    def deleted(
+        *, session_id: str | None = None, deleted_ids: Sequence[str] | None = None, **_: object
+    ) -> None:
+        """`deleted_ids` also names the sessions that went with it, such as its earlier parts."""
+        gone = set(deleted_ids or ())
         if session_id:
-            host.guarded(lambda profile: kept.clear(profile, [session_id]))
+            gone.add(session_id)
+        if gone:
+            host.guarded(lambda profile: kept.clear(profile, gone))
 
     def sweep_now(profile: Profile[S]) -> None:
         from .sweep import sweep

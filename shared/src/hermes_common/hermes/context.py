@@ -78,7 +78,9 @@ class SessionClosedHook(Protocol):
 
 
 class SessionDeletedHook(Protocol):
-    def __call__(self, *, session_id: str | None = ..., **later: object) -> None: ...
+    def __call__(
+        self, *, session_id: str | None = ..., deleted_ids: Sequence[str] | None = ..., **later: object
+    ) -> None: ...
 
 
 class CompactionHook(Protocol):
