@@ -11,7 +11,7 @@ from hermes_common.hermes.runtime import active_profile
 from session_scribe.commands import PLUGIN
 from session_scribe.storage.titles import TitleStore
 from session_scribe.titles.ownership import Origin
-from tests.support.history import chat, edit, user
+from tests.support.history import agent, chat, edit, user
 from tests.support.secrets import token
 from tests.support.terminal import Model
 
@@ -239,3 +239,11 @@ def test_a_thousand_races_lose_no_persons_title(any_db):
             done.wait()
         thread.join()
     assert any_db.sql("SELECT COUNT(*) FROM sessions WHERE title LIKE 'Mine %'") == [(1000,)]
+
+
+def test_sessions_with_like_ids_keep_their_own_reports(db, terminal):
+    for session_id in ("api:1", "api_1"):
+        db.add(session_id, user(f"Plan the trip for {session_id}"), agent("Done."))
+    reports = [terminal.json(PLUGIN, "make", session_id, "--no-model") for session_id in ("api:1", "api_1")]
+    assert "api:1" in Path(reports[0]["path"]).read_text("utf-8")
+    assert reports[0]["path"] != reports[1]["path"]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import UTC, datetime
+from hashlib import sha256
 from pathlib import Path
 
 from hermes_common.base.files import append_line, private_folder, rotated, write_atomically
@@ -14,6 +15,8 @@ from ..info import INFO
 from ..titles.ownership import NewTitleChange
 
 _NAME_CHARS = 100
+_DIGEST_CHARS = 8
+_WITH_SUMMARY = "-summary"
 
 
 def save_report(data: Path, session_id: str, markdown: str, *, has_summary: bool) -> Path:
@@ -58,6 +61,8 @@ def _session_in(log_line: bytes) -> bytes:
 
 def _report_path(data: Path, session_id: str, *, has_summary: bool) -> Path:
     name = re.sub(r"[^\w-]", "_", session_id)[:_NAME_CHARS]
+    if name != session_id or name.endswith(_WITH_SUMMARY):  # another session's report could have this name
+        name += "." + sha256(session_id.encode()).hexdigest()[:_DIGEST_CHARS]
     if has_summary:
-        name += "-summary"
+        name += _WITH_SUMMARY
     return data / "reports" / f"{name}.md"

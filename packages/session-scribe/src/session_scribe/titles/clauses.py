@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 
 from hermes_common.base.excerpt import excerpt
 from hermes_common.base.redact import MASK
@@ -59,15 +59,21 @@ class _TermUse:
     is_name: bool = False
 
 
-def clauses_of(exchanges: Sequence[Exchange]) -> Iterator[Clause]:
-    sample = spread(exchanges, _MOST_EXCHANGES)
+def clauses_of(exchanges: Sequence[Exchange]) -> Sequence[Clause]:
+    return _clauses_of_sample(tuple(spread(exchanges, _MOST_EXCHANGES)))
+
+
+@lru_cache(maxsize=1)  # a title that is taken needs the same clauses again, for a detail
+def _clauses_of_sample(sample: tuple[Exchange, ...]) -> tuple[Clause, ...]:
+    clauses: list[Clause] = []
     share = min(_READ_CHARS // max(2 * len(sample), 1), _MESSAGE_CHARS)
     for number, exchange in enumerate(sample):
         asked = excerpt(exchange.asked, share).replace(MASK, ",")
         answered = excerpt(exchange.answered, share).replace(MASK, ",")
         brevity = min(1, _LONG_ANSWER / max(len(answered), 1)) ** 0.5
-        yield from _clauses_in(asked, _REQUEST_WEIGHT, number)
-        yield from _clauses_in(answered, _ANSWER_WEIGHT * brevity, number)
+        clauses += _clauses_in(asked, _REQUEST_WEIGHT, number)
+        clauses += _clauses_in(answered, _ANSWER_WEIGHT * brevity, number)
+    return tuple(clauses)
 
 
 def term_weights(clauses: Sequence[Clause]) -> dict[str, float]:

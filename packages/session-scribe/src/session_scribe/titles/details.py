@@ -17,7 +17,7 @@ _WIDEST_TERM = 24
 
 def details(title: str, exchanges: Sequence[Exchange]) -> list[str]:
     """Names that the person typed, then terms of theirs that the agent took up. The title has neither."""
-    clauses = list(clauses_of(exchanges))
+    clauses = clauses_of(exchanges)
     named = terms(title)
     answers = "\n".join(clause.text for clause in clauses if not clause.is_request).casefold()
     names = []

@@ -92,7 +92,7 @@ def _joined(first: _Phrase, second: _Phrase) -> str:
 
 
 def _phrases(exchanges: Sequence[Exchange]) -> Iterator[_Phrase]:
-    clauses = list(clauses_of(exchanges))
+    clauses = clauses_of(exchanges)
     weights = term_weights(clauses)
     for place, clause in enumerate(clauses):
         earliness = 1 + _EARLY_GAIN / (1 + clause.exchange)
