@@ -94,6 +94,14 @@ def test_only_a_compression_parent_is_part_of_the_conversation(db):
     assert words(read(db, "branch")) == ["aside"]
 
 
+def test_a_compacted_branch_keeps_its_earlier_part(db):
+    marker = '{"_branched_from": "trunk"}'
+    db.add("trunk", chat("elsewhere"), end_reason="compression")
+    db.add("branch", chat("first"), parent_session_id="trunk", model_config=marker, end_reason="compression")
+    db.add("s", user(SUMMARY), chat("second"), parent_session_id="branch", model_config=marker)
+    assert words(read(db)) == ["first", "second"]
+
+
 def test_paging_misses_no_session_with_equal_start_times(db, monkeypatch):
     monkeypatch.setattr(database, "_FIRST_PAGE", 4)
     monkeypatch.setattr(database, "_PAGE", 4)

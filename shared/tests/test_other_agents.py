@@ -2,7 +2,7 @@
 
 import json
 import os
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 import pytest
 
@@ -208,3 +208,29 @@ def test_the_newest_session_of_this_project_is_taken_from_the_agents_own_home(tm
     monkeypatch.delenv("CODEX_HOME", raising=False)
     with pytest.raises(UserError, match=r"Codex has no session .* CODEX_HOME"):
         newest_session(AGENTS["codex"], project)
+
+
+def claude_at_home(cwd):
+    log = Claude(cwd)
+    return [log.tool("Write", {"file_path": "~/a.txt"}), log.tool("Bash", {"command": "cd ~/d && rm b.txt"})]
+
+
+def codex_at_home(cwd):
+    log = Codex(cwd)
+    patch = log.tool("apply_patch", {"input": "*** Begin Patch\n*** Add File: ~/a.txt\n"}, "Done")
+    return [log.opening, patch, log.tool("exec_command", {"cmd": "rm b.txt", "workdir": "~/d"}, "")]
+
+
+def pi_at_home(cwd):
+    log = Pi(cwd)
+    removal = {"command": "bash -c 'rm ~/d/b.txt'"}
+    return [log.opening, log.tool("write", {"path": "~/a.txt"}, "ok"), log.tool("bash", removal, "")]
+
+
+@pytest.mark.parametrize("records", [claude_at_home, codex_at_home, pi_at_home])
+@pytest.mark.parametrize("is_ours", [True, False])
+def test_a_tilde_is_our_home_only_in_a_session_from_there(read, records, is_ours):
+    cwd = Path.home() / "shop" if is_ours else "/Users/other/shop"
+    home = Path.home() if is_ours else Path("~")
+    paths = [Path(use.path) for step in read(*records(cwd)).steps for use in file_uses(step)]
+    assert paths == [home / "a.txt", home / "d" / "b.txt"]

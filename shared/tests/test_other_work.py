@@ -1,5 +1,7 @@
 """Subagents and background jobs in Hermes' history."""
 
+from pathlib import PurePath
+
 import pytest
 
 from hermes_common.conversation.file_uses import file_uses
@@ -121,3 +123,36 @@ def test_an_undone_turn_leaves_only_its_edits(db):
     conversation = read(db)
     assert [message.text for message in conversation.messages] == ["One", "Done."]
     assert [step.tool for step in conversation.steps] == ["write_file"]
+
+
+def test_a_compacted_subagents_later_edits_are_read(db):
+    marked = {"source": "subagent", "model_config": '{"_delegate_from": "s"}'}
+    sends_its_own = tool("delegate_task", {"goal": "Look around"}, SENT)
+    db.add("s", user("Go"), tool("delegate_task", {"goal": GOAL}, SENT), at=1000, cwd="/p")
+    first_part = [user(GOAL), edit("early.py"), sends_its_own]
+    db.add("child", *first_part, at=1010, parent_session_id="s", end_reason="compression", **marked)
+    db.add("later", edit("late.py"), at=1020, parent_session_id="child", **marked)
+    edited = [PurePath(use.path).name for step in read(db).steps for use in file_uses(step)]
+    assert edited == ["early.py", "late.py"]
+
+
+@pytest.mark.parametrize(
+    ("status", "state"),
+    [
+        ("completed   API calls: 50   Duration: 9s [TRUNCATED: hit max_iterations]", "stopped"),
+        ("success   API calls: 2   Duration: 9s", "finished"),
+    ],
+)
+def test_a_lone_subagents_notice_says_whether_it_got_to_the_end(db, status, state):
+    notice = f"[ASYNC DELEGATION COMPLETE — deleg_1]\nOriginal goal: {GOAL}\nRole: leaf\nStatus: {status}"
+    db.add("s", user("Go"), tool("delegate_task", {"goal": GOAL}, SENT), user(notice))
+    assert subagents(read(db)) == [(GOAL, state)]
+
+
+def test_a_result_that_hermes_notes_as_repeated_is_the_one_before(db):
+    note = "[hermes note: this result is byte-identical to the terminal result earlier this turn.]"
+    again = [tool("terminal", {"command": command}, note) for command in ("pytest", "pytest", "mypy")]
+    db.add("s", user("Go"), shell("pytest", "4 passed"), *again)
+    steps = read(db).steps
+    assert [step.deed.exit_code for step in steps] == [0, 0, 0, None]
+    assert steps[2].output == "4 passed"

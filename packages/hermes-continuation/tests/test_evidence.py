@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from hermes_continuation.evidence.territory import Territory
 from tests.support.history import agent, chat, edit, shell, todos, tool, user
 from tests.support.packets import section
 from tests.support.secrets import made_up, private_key
@@ -230,3 +231,15 @@ def test_h8_no_secret_reaches_a_file_or_the_model(packet_of, home, project):
     for data in (*written, model.prompts[0].encode()):
         assert secret.encode() not in data and key.split("\n")[1].encode() not in data
     assert packet["safety"]["redaction_count"] >= 2
+
+
+@pytest.mark.parametrize(
+    ("folder", "path", "bears_on_checks"),
+    [
+        ("/Users/other/shop", "~/shop/cart.py", True),
+        ("/Users/other/shop", "~/.pi/agent/theme.json", False),
+        ("/app", "~/notes.py", False),
+    ],
+)
+def test_another_users_tilde_is_the_home_that_they_worked_in(folder, path, bears_on_checks):
+    assert Territory(frozenset([folder])).holds_file(path) == bears_on_checks

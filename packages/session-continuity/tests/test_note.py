@@ -82,7 +82,7 @@ def test_restamped_messages_do_not_hide_a_gap(ctx, clock):
         chat("One", "Two"),
         at=clock.now,
         parent_session_id="s",
-        model_config='{"_branched_from": 1}',
+        model_config='{"_branched_from": "s"}',
     )
     assert "6 h earlier" in ctx.turn("branch", "Back")
 

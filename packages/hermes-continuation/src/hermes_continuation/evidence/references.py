@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from hermes_common.base.files import join_path
 from hermes_common.conversation.steps import Fetch, SkillLoad, Step
 
 URL = re.compile(r"https?://[^\s\"'<>\\]+")
@@ -31,4 +30,4 @@ def places(steps: Iterable[Step]) -> Iterator[str]:
             yield command.cwd
             for word in (*command.words[1:], *command.writes):
                 if word.startswith(("/", "~/")):
-                    yield join_path(word, "")
+                    yield command.path_of(word)

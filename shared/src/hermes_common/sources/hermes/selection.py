@@ -66,7 +66,7 @@ def recorded_folder(history: History, session: Session) -> str:
 
 
 def _continues(child: Session, parent: Session) -> bool:
-    return not child.branched and child.is_unattended == parent.is_unattended
+    return not child.forked and child.is_unattended == parent.is_unattended
 
 
 def _worked_in(history: History, session: Session, project: Project) -> bool:
