@@ -42,6 +42,18 @@ def test_c17_a_late_message_has_both_times(gateway):
     assert gateway.hermes.errors() == {}
 
 
+def crash_during_a_turn(gateway, user):
+    """From 0.22 only an unfinished turn is recovered. Before, any recent chat was."""
+    running = gateway.spool / "running"
+    command = f"touch {running}; while test -e {running}; do sleep 0.1; done"
+    gateway.hermes.model.scripts["Start the export"] = [("terminal", {"command": command})]
+    gateway.send(user, "Start the export")
+    wait_for(running.exists, "the agent's command")
+    gateway.process.kill()
+    gateway.process.wait()
+    running.unlink()
+
+
 def has_recovered(gateway):
     """A recovery has no message id. Until it is done, a message would interrupt it."""
     _, _, after_reply = (gateway.spool / "out.jsonl").read_text().partition("Restored.")
@@ -51,16 +63,18 @@ def has_recovered(gateway):
 def test_r29_a_recovered_session_is_told_its_age_and_the_person_is_still_away(hermes):
     gateway = Gateway(hermes.add_bundles(PLUGIN))
     user = gateway.new_user()
-    hermes.model.scripts["[System note:"] = ["Restored."]
     with gateway:
-        gateway.say(user, "Start the export")
-        gateway.process.kill()
+        gateway.say(user, "Plan the export")
+        crash_during_a_turn(gateway, user)
+    # Hermes 0.22 joins its note to the unanswered message.
+    hermes.model.scripts = {"[System note:": ["Restored."], "Start the export": ["Restored."]}
     hermes.age(9 * 3600)
     with gateway:
         wait_for(lambda: has_recovered(gateway), "the recovery turn")
-        note = hermes.model.sent_with("[System note:")
+        recovery = hermes.model.sent_with(("[System note:", "Start the export"))
         gateway.say(user, "I am back")
 
+    _, _, note = recovery.partition("[System note:")
     assert "[SESSION CONTINUITY: RECOVERED]" in note and "9 h earlier" in note
     assert "[SESSION CONTINUITY: BROKEN]" in hermes.model.sent_with("I am back")
     assert hermes.errors() == {}

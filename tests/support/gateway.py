@@ -77,15 +77,22 @@ class Gateway:
 
     def say(self, user, text, group=None, thread=None, late=0):
         """Send a message, wait until Hermes has dealt with it, and return what it sent to that chat."""
-        name, chat = f"in-{next(self._numbers):06}", group or f"dm-{user}"
+        chat = group or f"dm-{user}"
         before = len(self.sent_to(chat))
+        name = self.send(user, text, group, thread, late)
+        wait_for(lambda: {"done": name} in self._output(), f"a reply to {text[:40]!r}")
+        return "\n".join(self.sent_to(chat)[before:])
+
+    def send(self, user, text, group=None, thread=None, late=0):
+        """Send a message without waiting. Returns its id."""
+        name = f"in-{next(self._numbers):06}"
+        chat = group or f"dm-{user}"
         message = {"user": user, "chat": chat, "kind": "group" if group else "dm", "text": text}
         message["late"] = late  # seconds since it was sent
         message["thread"] = thread
         (self.spool / name).write_text(json.dumps(message), encoding="utf-8")
         (self.spool / name).replace(self.spool / f"{name}.json")
-        wait_for(lambda: {"done": name} in self._output(), f"a reply to {text[:40]!r}")
-        return "\n".join(self.sent_to(chat)[before:])
+        return name
 
     def sent_to(self, chat):
         return [entry["text"] for entry in self._output() if entry.get("chat") == chat]

@@ -5,10 +5,19 @@ import os
 import re
 import subprocess
 import threading
+import time
 from contextlib import ExitStack, suppress
 from itertools import count
 
+import yaml
+
 from .hermes import wait_for
+
+SHOWN_CHARACTERS = 4000
+# Hermes 0.22 takes an Enter within 50 ms of the last key for a pasted line break.
+SECONDS_BEFORE_ENTER = 0.2
+# A build of 0.22 with no catalogue prints message keys. These are the messages that tests wait for.
+ENGLISH = {"cli": {"session": {"new_session": "New session", "undo_remaining": "{count} remaining"}}}
 
 
 class Cli:
@@ -16,6 +25,8 @@ class Cli:
         import pty
         import termios
 
+        (hermes.home / "locales").mkdir(exist_ok=True)
+        (hermes.home / "locales" / "en.yaml").write_text(yaml.safe_dump(ENGLISH))
         self._terminal, theirs = pty.openpty()
         termios.tcsetwinsize(theirs, (50, 200))
         self._received = b""
@@ -34,7 +45,7 @@ class Cli:
     def __enter__(self):
         with ExitStack() as on_failure:  # left running with no terminal, Hermes spins for ever
             on_failure.callback(self.process.kill)
-            wait_for(lambda: "❯" in self.text, "the prompt")
+            self._wait_for(lambda: "❯" in self.text, "the prompt")
             on_failure.pop_all()
         return self
 
@@ -50,11 +61,18 @@ class Cli:
         """Type a line, and wait for some text and then for the idle prompt."""
         start = len(self.text)
         os.write(self._terminal, line.encode())
-        wait_for(lambda: line.split()[-1] in self.text[start:], f"the echo of {line!r}")
+        self._wait_for(lambda: line.split()[-1] in self.text[start:], f"the echo of {line!r}")
+        time.sleep(SECONDS_BEFORE_ENTER)
         os.write(self._terminal, b"\r")
         idle = re.compile(re.escape(until) + r".*\n❯", re.DOTALL)
-        wait_for(lambda: idle.search(self.text, start), f"{until!r} after {line!r}")
+        self._wait_for(lambda: idle.search(self.text, start), f"{until!r} after {line!r}")
         return self.text[start:]
+
+    def _wait_for(self, condition, what):
+        try:
+            wait_for(condition, what)
+        except AssertionError as timeout:
+            raise AssertionError(f"{timeout}. The screen ends:\n{self.text[-SHOWN_CHARACTERS:]}") from None
 
     def _read(self):
         with suppress(OSError):
