@@ -132,6 +132,19 @@ def test_install_upgrade_and_uninstall_in_the_active_profile(hermes):
     )
 
 
+def test_when_hermes_cannot_enable_a_plugin_the_error_gives_a_way_that_works(hermes, tmp_path):
+    offline = tmp_path / "offline-hermes"
+    offline.write_text("#!/bin/sh\necho 'download failed' >&2\nexit 1\n")
+    offline.chmod(0o755)
+    failed = hermes.cli(SCRIBE.info.cli, "install", "--hermes", offline, check=False)
+    assert failed.returncode and "download failed" in failed.stderr
+    assert "list session-scribe under plugins.enabled" in failed.stderr
+    assert str(hermes.home / "config.yaml") in failed.stderr
+
+    hermes.configure({"plugins": {"enabled": [SCRIBE.info.name]}})
+    assert "Hermes loads it" in hermes.cli(SCRIBE.info.cli, "install").stdout
+
+
 def test_the_skills_pass_hermes_scanner_and_are_listed(hermes):
     scan = (
         "import sys, pathlib; from tools.skills_guard import scan_skill, should_allow_install\n"

@@ -18,6 +18,10 @@ from .bundle import CODE_PREFIX, ENTRY, MARKER, bundle_files, installed_version
 from .config_backup import keeping_comments
 
 _SWITCH = (ENTRY, "plugin.yaml", MARKER)
+_BY_HAND = {
+    "enable": "list {name} under plugins.enabled, and not plugins.disabled,",
+    "disable": "take {name} out of plugins.enabled",
+}
 
 
 def install_bundle(call: Invocation[S], hermes_path: str) -> Result:
@@ -150,7 +154,12 @@ def _switch_plugin(call: Invocation[S], hermes: HermesProgram, verb: str) -> str
     """Enable or disable it. Returns the path of the config's backup, if one was needed."""
     name = call.profile.plugin.name
     switch = partial(hermes.require, "plugins", verb, name)
-    copy = keeping_comments(call.profile.home / "config.yaml", name, switch)
+    config = call.profile.home / "config.yaml"
+    try:
+        copy = keeping_comments(config, name, switch)
+    except UserError as error:  # from 0.22 Hermes needs the network for this
+        by_hand = _BY_HAND[verb].format(name=name)
+        raise UserError(f"{error} Or {by_hand} in {config}, and run this again.") from error
     if copy is None:
         return None
     call.place.progress(f"Hermes dropped comments from the config. A copy that has them is {copy}")

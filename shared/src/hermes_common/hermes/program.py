@@ -53,8 +53,9 @@ class HermesProgram:
     def require(self, *arguments: str) -> str:
         done = self.run(*arguments)
         if done.returncode:
-            said = (done.stderr.strip() or done.stdout.strip()).rpartition("\n")[2]
-            raise UserError(f"`hermes {' '.join(arguments[:2])}` failed: {said} Run it yourself to see more.")
+            said = (done.stderr.strip() or done.stdout.strip()).rpartition("\n")[2].rstrip(".")
+            command = " ".join(arguments[:2])
+            raise UserError(f"`hermes {command}` failed: {said}. Run it yourself to see more.")
         return done.stdout
 
     def take_over(self, *arguments: str) -> int:
