@@ -5,7 +5,7 @@ import re
 
 import yaml
 
-from hermes_common.app.bundle import manifest
+from hermes_common.app.bundle import later_hooks, manifest
 from tests.support.plugins import PLUGINS
 
 REPOSITORY = re.compile(r"https://[^/@\s]+/(?P<owner>[^/\s]+)/\S+")
@@ -27,7 +27,7 @@ def catalog_entry(plugin, repository, commit):
         "requires_hermes": described["requires_hermes"],
         "capabilities": {
             "provides_tools": described["provides_tools"],
-            "provides_hooks": described["provides_hooks"],
+            "provides_hooks": [*described["provides_hooks"], *later_hooks(plugin)],
             "provides_middleware": [],
             "requires_env": [],
         },

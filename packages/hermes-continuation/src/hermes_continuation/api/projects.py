@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from hermes_common.base import git
 from hermes_common.base.errors import UserError
 from hermes_common.conversation.messages import Session
+from hermes_common.conversation.paths import is_from_home
 from hermes_common.profile.profile import Profile
 
 from ..settings import Settings
@@ -101,7 +102,9 @@ def project_of(profile: Profile[Settings], record: "SessionRecord", start: Path 
     if profile.has_remote_terminal:
         return None
     if start and can_be_project(start, profile.home):
-        edited = any((start / path).is_relative_to(start) for path in record.changed_files)
+        edited = any(
+            (start / path).is_relative_to(start) for path in record.changed_files if not is_from_home(path)
+        )
         if git.find_root(start) or edited:
             return start
     named = Counter(Path(path) for path in places(record.steps[-_RECENT_CALLS:]) if "\0" not in path)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from hermes_common.base import git
 from hermes_common.conversation.file_uses import file_uses
+from hermes_common.conversation.paths import is_from_home
 from hermes_common.conversation.steps import Step
 from hermes_common.sources.agents import AGENTS
 
@@ -35,7 +36,7 @@ def _edited_paths(steps: Sequence[Step], start: Path | None) -> list[Path]:
     paths: list[Path] = []
     for step in reversed(steps):
         names = [use.path for use in file_uses(step) if use.action != "read" and "\0" not in use.path]
-        paths += [Path(start or "", name) for name in names]
+        paths += [Path(start or "", name) for name in names if not is_from_home(name)]
         if len(paths) >= _RECENT_EDITS:
             break
     return [path for path in paths if path.is_absolute()]
