@@ -51,3 +51,4 @@ def terminal(capsys):
 
 def pytest_addoption(parser):
     parser.addoption("--turns", type=int, default=32, help="gateway turns in the soak test")
+    parser.addoption("--screenshots", help="a folder for the browser tests' pictures")

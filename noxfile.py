@@ -7,7 +7,7 @@ import nox
 
 nox.options.default_venv_backend = "uv"
 nox.options.error_on_missing_interpreters = True
-nox.options.sessions = ["lint", "types", "tests", "host"]
+nox.options.sessions = ["lint", "types", "tests", "host", "browser"]
 
 PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
 COMMON = "shared"
@@ -30,15 +30,22 @@ def install_only(session: nox.Session, *packages: str) -> None:
     session.install("--exact", "--no-sources", "--reinstall", "--group", "test", *folders)
 
 
+def page_tool(session: nox.Session, *arguments: str) -> None:
+    """One of the tools that package.json pins."""
+    session.run("npm", "install", "--no-package-lock", "--no-audit", "--no-fund", external=True, silent=True)
+    session.run("npx", "--no", "--", *arguments, external=True)
+
+
 def pytest(session: nox.Session, *folders: str) -> None:
     session.run("python", "-m", "pytest", *folders, *session.posargs)
 
 
 @nox.session(python=False)
 def lint(session: nox.Session) -> None:
-    """Ruff, the layers, a scan for secrets and conflict markers, and stale generated files."""
+    """Ruff, Biome, the layers, a scan for secrets and conflict markers, and stale generated files."""
     python(session, "-m", "ruff", "check", ".")
     python(session, "-m", "ruff", "format", "--check", ".")
+    page_tool(session, "biome", "ci", "--error-on-warnings")
     session.run(Path(sys.executable).with_name("lint-imports"), external=True)
     python(session, "-m", "scripts.scan")
     python(session, "-m", "scripts.generate", "--check")
@@ -46,10 +53,11 @@ def lint(session: nox.Session) -> None:
 
 @nox.session(python=False)
 def types(session: nox.Session) -> None:
-    """Strict mypy on the source, also as Windows sees it, which finds unguarded POSIX calls."""
+    """Strict mypy on the source, also as Windows sees it, which finds unguarded POSIX calls. Then tsc."""
     python(session, "-m", "mypy")
     python(session, "-m", "mypy", "--platform", "win32")
     python(session, "-m", "pytest", "tests/types", "--numprocesses=0")
+    page_tool(session, "tsc", "--checkJs")
 
 
 @nox.session(python=PYTHONS)
@@ -70,6 +78,12 @@ def tests(session: nox.Session) -> None:
 def host(session: nox.Session) -> None:
     """The tests that drive the real Hermes. HERMES_BIN picks another one."""
     python(session, "-m", "pytest", "tests/host", *session.posargs)
+
+
+@nox.session(python=False)
+def browser(session: nox.Session) -> None:
+    """Drive the dashboard's tabs in the system's Chromium. `-- --screenshots DIR` keeps pictures."""
+    python(session, "-m", "pytest", "tests/browser", *session.posargs)
 
 
 @nox.session(python=False)

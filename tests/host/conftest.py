@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.dashboard_fixtures import dashboard, profile  # noqa: F401
 from tests.support.gateway import Gateway
 from tests.support.hermes import Hermes
 from tests.support.model_server import ModelServer
@@ -15,6 +16,8 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.slow)
         if "running_gateway" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("gateway"))
+        if "dashboard" in item.fixturenames and item.path.is_relative_to(Path(__file__).parent):
+            item.add_marker(pytest.mark.xdist_group("dashboard"))
 
 
 @pytest.fixture

@@ -9,7 +9,8 @@ from hermes_common.app.installer import write_files
 _IMPORT_ALL = """
 import importlib, pathlib, sys
 sys.path.insert(0, ".")
-paths = [p for p in pathlib.Path("bundle").rglob("*.py") if p.stem != "__main__"]
+left_out = ("__main__", "dashboard_router", "plugin_api")  # the dashboard has FastAPI for those two
+paths = [p for p in pathlib.Path("bundle").rglob("*.py") if p.stem not in left_out]
 for path in paths:
     importlib.import_module(".".join(path.with_suffix("").parts).removesuffix(".__init__"))
 print(len(paths), callable(sys.modules["bundle"].register))

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from hermes_common.profile.profile import PluginInfo
+from hermes_common.profile.profile import PluginInfo, Tab
 
 from . import __version__
 from .settings import Settings
@@ -20,5 +20,6 @@ INFO = PluginInfo(
     chat_folders=lambda settings: settings.chat_folders,
     section=("plugins", "config", "hermes-continuation"),
     migrations=MIGRATIONS,
+    tab=Tab(label="Handoffs", icon="Package"),
     log="logs/handoff_watch.jsonl",
 )

@@ -1,6 +1,7 @@
 """What hermes-continuation registers with Hermes."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from hermes_common.app.deletions import clear_deleted_sessions
 from hermes_common.app.front_ends import FrontEnds
@@ -16,6 +17,9 @@ from .hooks.notices import ConversationNotices
 from .hooks.pickup import Pickups
 from .info import INFO
 from .storage.session_data import SESSION_DATA
+
+if TYPE_CHECKING:
+    from fastapi import APIRouter
 
 
 def register(ctx: PluginContext) -> None:
@@ -33,3 +37,12 @@ def register(ctx: PluginContext) -> None:
     front_ends = FrontEnds(host, PLUGIN, chat_forms.reply)
     front_ends.register_tools()
     register_commands(host, lambda _: front_ends)
+
+
+def dashboard_router() -> "APIRouter":
+    """The bundle's `dashboard/plugin_api.py` calls this."""
+    from hermes_common.app.dashboard_router import router
+
+    from .dashboard.routes import ROUTES
+
+    return router(PLUGIN, ROUTES)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from hermes_common.profile.profile import PluginInfo
+from hermes_common.profile.profile import PluginInfo, Tab
 
 from . import __version__
 from .settings import Settings
@@ -19,4 +19,5 @@ INFO: PluginInfo[Settings] = PluginInfo(
     settings=Settings,
     section=("session_continuity",),
     migrations=MIGRATIONS,
+    tab=Tab(label="Activity", icon="Activity"),
 )

@@ -13,6 +13,8 @@ from .settings import Settings
 from .storage.session_data import SESSION_DATA
 
 if TYPE_CHECKING:
+    from fastapi import APIRouter
+
     from hermes_common.app.front_ends import FrontEnds
 
 
@@ -21,6 +23,16 @@ def register(ctx: PluginContext) -> None:
     clear_deleted_sessions(host, SESSION_DATA)
     register_commands(host, _front_ends)
     host.on_turn(turn_started, turn_ended)
+
+
+def dashboard_router() -> "APIRouter":
+    """The bundle's `dashboard/plugin_api.py` calls this."""
+    from hermes_common.app.dashboard_router import router
+
+    from .commands import PLUGIN
+    from .dashboard.routes import ROUTES
+
+    return router(PLUGIN, ROUTES)
 
 
 def _front_ends(host: Host[Settings]) -> "FrontEnds[Settings]":

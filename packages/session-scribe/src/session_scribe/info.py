@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from hermes_common.profile.profile import PluginInfo
+from hermes_common.profile.profile import PluginInfo, Tab
 
 from . import __version__
 from .settings import Settings
@@ -19,5 +19,6 @@ INFO = PluginInfo(
     settings=Settings,
     section=("scribe",),
     migrations=MIGRATIONS,
+    tab=Tab(label="Titles", icon="FileText"),
     log="scribe/scribe.log",
 )

@@ -14,6 +14,8 @@ from .settings import Settings
 from .storage.session_data import SESSION_DATA
 
 if TYPE_CHECKING:
+    from fastapi import APIRouter
+
     from hermes_common.app.front_ends import FrontEnds
 
 
@@ -26,6 +28,16 @@ def register(ctx: PluginContext) -> None:
     host.on_turn(live.turn_started, live.turn_ended, needs_folder=False)
     host.on_chat_command(live.command_seen)
     host.on_session_closed(report_closed_session)
+
+
+def dashboard_router() -> "APIRouter":
+    """The bundle's `dashboard/plugin_api.py` calls this."""
+    from hermes_common.app.dashboard_router import router
+
+    from .commands import PLUGIN
+    from .dashboard.routes import ROUTES
+
+    return router(PLUGIN, ROUTES)
 
 
 def _front_ends(host: Host[Settings]) -> "FrontEnds[Settings]":

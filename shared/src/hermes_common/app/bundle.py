@@ -4,6 +4,7 @@
     README.md, LICENSE         for people, and the catalog's page
     __init__.py                one import, which names the current code folder
     lib_DIGEST/                the package, beside a private copy of hermes-common
+    dashboard/                 the plugin's tab
 
 An upgrade adds a code folder and then replaces `__init__.py`. That one rename is the whole switch,
 and a Hermes that is already running keeps the code that it started with.
@@ -16,6 +17,7 @@ from pathlib import Path
 
 from ..commands.command import Plugin
 from ..profile.settings import S, declared
+from .bundle_tab import page_files, tab_files
 from .deletions import DELETE_HOOK
 
 MARKER = "bundle.json"
@@ -37,12 +39,13 @@ def bundle_files(plugin: Plugin[S]) -> dict[str, bytes]:
             name = path.relative_to(folder.parent)
             if path.suffix in _BUNDLED and not path.name.startswith("."):
                 code[name.as_posix()] = _relocated(path.read_bytes(), depth=len(name.parts))
-    lib = CODE_PREFIX + sha256(repr(code).encode()).hexdigest()[:10]
+    lib = CODE_PREFIX + sha256(repr([code, page_files(plugin.info)]).encode()).hexdigest()[:10]
     entry = f'from .{lib}.{plugin.info.folder.name}.plugin import register\n\n__all__ = ["register"]\n'
     return {
         **{f"{lib}/{name}": content for name, content in code.items()},
         "README.md": _readme(plugin).encode(),
         "LICENSE": LICENCE.read_bytes(),
+        **tab_files(plugin.info, lib),
         ENTRY: entry.encode(),
         "plugin.yaml": manifest(plugin).encode(),
         MARKER: json.dumps({"name": plugin.info.name, "version": plugin.info.version}).encode() + b"\n",

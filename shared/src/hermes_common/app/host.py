@@ -23,6 +23,13 @@ from ..profile.settings import S
 
 T = TypeVar("T")
 
+_models: dict[str, HostModel] = {}  # by the plugin's name
+
+
+def loaded_model(plugin_name: str) -> HostModel:
+    """For the dashboard's routes, which Hermes gives no `ctx`."""
+    return _models[plugin_name]
+
 
 class Host(Generic[S]):
     """The Hermes process that loaded one plugin."""
@@ -33,6 +40,7 @@ class Host(Generic[S]):
         self.task = plugin.name.replace("-", "_")  # its name for Hermes' auxiliary models and toolsets
         self.turns = turns.OpenTurns()
         self.model = HostModel(ctx, self.task)
+        _models[plugin.name] = self.model
         self.background = Background()
         self.identity = Identity(ctx)
         self.notices = Notices(ctx)

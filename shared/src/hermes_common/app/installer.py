@@ -14,10 +14,11 @@ from ..hermes.program import HermesProgram
 from ..hermes.runtime import hermes_config
 from ..profile.profile import Profile
 from ..profile.settings import S
+from . import bundle_tab
 from .bundle import CODE_PREFIX, ENTRY, MARKER, bundle_files, installed_version
 from .config_backup import keeping_comments
 
-_SWITCH = (ENTRY, "plugin.yaml", MARKER)
+_SWITCH = (bundle_tab.ROUTES, bundle_tab.MANIFEST, ENTRY, "plugin.yaml", MARKER)
 _BY_HAND = {
     "enable": "list {name} under plugins.enabled, and not plugins.disabled,",
     "disable": "take {name} out of plugins.enabled",
@@ -44,7 +45,7 @@ def install_bundle(call: Invocation[S], hermes_path: str) -> Result:
         loaded = str(folder) if profile.is_isolated else _prove_loading(hermes, profile)
     except UserError as error:
         if previous:
-            write_files(folder, before)
+            _roll_back(folder, before)
             raise UserError(f"{error} Version {previous} is back in place.") from error
         raise
     _write_skill(profile, skill)
@@ -57,7 +58,7 @@ def install_bundle(call: Invocation[S], hermes_path: str) -> Result:
     lines = [
         f"{verb} {plugin.version} in {folder}",
         f"Skill: {skill}",
-        f"{proof} Restart any running chat or gateway, then try /{plugin.slash}.",
+        f"{proof} Restart any running chat, gateway or dashboard, then try /{plugin.slash}.",
     ]
     shadowed = f"Hermes loads {loaded} instead, through its entry point. Upgrade or remove that package."
     data = {
@@ -102,6 +103,12 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(path, content)
             path.chmod(0o644)
+
+
+def _roll_back(folder: Path, before: Mapping[str, bytes]) -> None:
+    write_files(folder, before)
+    if bundle_tab.MANIFEST not in before:
+        shutil.rmtree(folder / bundle_tab.FOLDER, ignore_errors=True)
 
 
 def _find_hermes(home: Path, given: str) -> HermesProgram:
@@ -180,6 +187,6 @@ def _prove_loading(hermes: HermesProgram, profile: Profile[S]) -> str:
 
 def _drop_old_code(folder: Path, *, keep: bytes) -> None:
     """The code before this stays, for a Hermes that is still running it."""
-    for code in folder.glob(CODE_PREFIX + "*"):
+    for code in [*folder.glob(f"{CODE_PREFIX}*"), *folder.glob(f"{bundle_tab.FOLDER}/{CODE_PREFIX}*")]:
         if code.name.encode() not in keep:
             shutil.rmtree(code, ignore_errors=True)

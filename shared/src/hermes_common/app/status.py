@@ -40,7 +40,22 @@ class Status:
     problems: tuple[str, ...]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Health(Status):
+    """As the dashboard gets it."""
+
+    details: dict[str, str]  # the plugin's own rows
+
+
 def report_status(call: Invocation[S]) -> Result:
+    found, details = status_with_details(call)
+    settings = [f"  {key}: {json.dumps(value, ensure_ascii=False)}" for key, value in found.settings.items()]
+    text = "\n".join([table(list(_rows(call, found, details))), "Settings", *settings])
+    return Result({**to_json(found), **details}, text)
+
+
+def status_with_details(call: Invocation[S]) -> tuple[Status, JsonObject]:
+    """The details are the plugin's own rows. A failure to get them is one of the status's problems."""
     found = read_status(call.profile, call.caller)
     details: JsonObject = {}
     try:
@@ -49,9 +64,7 @@ def report_status(call: Invocation[S]) -> Result:
     except (UserError, OSError) as error:
         if describe(error) not in found.problems:
             found = replace(found, problems=(*found.problems, describe(error)))
-    settings = [f"  {key}: {json.dumps(value, ensure_ascii=False)}" for key, value in found.settings.items()]
-    text = "\n".join([table(list(_rows(call, found, details))), "Settings", *settings])
-    return Result({**to_json(found), **details}, text)
+    return found, details
 
 
 def read_status(profile: Profile[S], caller: Caller) -> Status:

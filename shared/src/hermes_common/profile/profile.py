@@ -30,6 +30,14 @@ _logged: set[tuple[Path, str]] = set()
 
 
 @dataclass(frozen=True, kw_only=True)
+class Tab:
+    """A plugin's page in the dashboard."""
+
+    label: str
+    icon: str  # one of the dashboard's
+
+
+@dataclass(frozen=True, kw_only=True)
 class PluginInfo(Generic[S]):
     """What a plugin is called, and what it keeps in a profile."""
 
@@ -43,6 +51,7 @@ class PluginInfo(Generic[S]):
     settings: type[S]
     section: tuple[str, ...]  # where its settings are in the config
     migrations: Migrations
+    tab: Tab | None = None
     chat_folders: Callable[[S], Sequence[str]] = lambda _: ()  # those that anyone in a chat may name
     log: str = ""  # its path within the Hermes home, if it keeps one outside its data folder
     _last_read: dict[str, tuple[S, list[Problem]]] = field(default_factory=dict, init=False, compare=False)

@@ -1,23 +1,19 @@
-"""When a person was here: checking it, recording it, and their activity over the days."""
+"""When a person was here: checking it, and recording it."""
 
 import time
 from dataclasses import dataclass
 from datetime import tzinfo
 
-from hermes_common.base.clock import Period, bursts
 from hermes_common.base.errors import UserError
 from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
 
-from ..absence.activity import Activity, activity_until
 from ..absence.continuity import ContinuityStatus, LastHere, status_at
 from ..locales import phrases_in
 from ..settings import Settings
-from ..storage import active_spans, conversation_clocks
+from ..storage import conversation_clocks
 from ..storage.person_clock import PersonClock
 from . import hermes_history
-
-MOST_DAYS = 366
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,18 +67,6 @@ def record_activity(profile: Profile[Settings], caller: Caller) -> None:
 
 def reset(profile: Profile[Settings], caller: Caller) -> None:
     clock_of(profile, caller).reset(time.time())
-
-
-def activity(profile: Profile[Settings], caller: Caller, *, days: int) -> Activity:
-    """Hermes' history stands in for the time before our own record begins."""
-    if not 1 <= days <= MOST_DAYS:
-        raise UserError(f"--days must be from 1 to {MOST_DAYS}.")
-    now = time.time()
-    spans = active_spans.of_person(profile.store, caller.person)
-    record_began = min((span.began for span in spans), default=now)
-    with profile.history() as history:
-        earlier = [Period(at, at) for at in history.message_times(caller, before=record_began)]
-    return activity_until(now, bursts([*earlier, *spans]), zone_of(profile, caller), days=days)
 
 
 def zone_of(profile: Profile[Settings], caller: Caller) -> tzinfo | None:

@@ -11,7 +11,7 @@ from hermes_common.commands.options import option
 from ..absence.activity import HOURS_A_DAY, Activity, DayActivity
 from ..absence.dates import short_weekday
 from ..absence.gap import MINUTE
-from ..api import presence
+from ..api.activity import MOST_DAYS, whole_activity
 from ..settings import Settings
 
 _DATE_COLUMNS = len("Mon 03-02 ")
@@ -23,12 +23,12 @@ _LEGEND = f"- up to {_LIGHT_MINUTES} min   + up to {_MEDIUM_MINUTES}   # more"
 
 @dataclass(frozen=True, kw_only=True)
 class HistoryOptions:
-    days: int = option(14, f"How many days to draw, up to {presence.MOST_DAYS}.", value="N")
+    days: int = option(14, f"How many days to draw, up to {MOST_DAYS}.", value="N")
 
 
 def history(call: Invocation[Settings], options: HistoryOptions) -> Result:
     """Draw your activity by day and hour, with streaks."""
-    activity = presence.activity(call.profile, call.caller, days=options.days)
+    activity = whole_activity(call.profile, call.caller, days=options.days)
     data = {
         "days": [_day_json(day) for day in activity.days],
         "current_streak": activity.current_streak,

@@ -36,11 +36,28 @@ def of_sessions(store: Store, session_ids: Iterable[str]) -> list[Period]:
     return bursts(span for session_id in session_ids for span in _spans(store, "session_id = ?", session_id))
 
 
-def of_person(store: Store, person: str) -> list[Period]:
-    return bursts(_spans(store, "person = ?", person))
+def of_person(store: Store, person: str, *, since: float = 0) -> list[Period]:
+    return bursts(_spans(store, "person = ? AND ended >= ?", person, since))
 
 
-def _spans(store: Store, where: str, value: str) -> list[Period]:
+def first_began(store: Store, person: str) -> float | None:
+    """When our record of them begins."""
+    with store.read() as db:
+        began: float | None = db.execute(
+            "SELECT MIN(began) FROM bursts WHERE person = ?", [person]
+        ).fetchone()[0]
+    return began
+
+
+def people(store: Store, limit: int) -> list[str]:
+    """Those who are known beyond one session, the last active first."""
+    sql = """SELECT person FROM bursts WHERE person NOT LIKE '%/%'
+        GROUP BY person ORDER BY MAX(ended) DESC LIMIT ?"""
+    with store.read() as db:
+        return [row["person"] for row in db.execute(sql, [limit])]
+
+
+def _spans(store: Store, where: str, *values: object) -> list[Period]:
     return [
-        Period(row.began, row.ended) for row in store.select(_BurstRow, "bursts", where=where, values=[value])
+        Period(row.began, row.ended) for row in store.select(_BurstRow, "bursts", where=where, values=values)
     ]

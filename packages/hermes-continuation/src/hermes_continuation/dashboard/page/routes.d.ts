@@ -1,0 +1,7 @@
+// Generated from the routes by `nox -s docs`.
+
+export type Reads = {
+};
+
+export type Writes = {
+};

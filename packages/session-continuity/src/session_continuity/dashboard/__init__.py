@@ -1,0 +1,1 @@
+"""The Activity tab: its routes, and in `page/` what runs in the browser."""

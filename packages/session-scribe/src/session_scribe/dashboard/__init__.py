@@ -1,0 +1,1 @@
+"""The Titles tab: its routes, and in `page/` what runs in the browser."""

@@ -1,0 +1,6 @@
+import { client } from "./common/client.js";
+
+export const PLUGIN = "session-scribe";
+
+/** @type {import("./common/client.js").Client<import("./routes.d.ts").Reads, import("./routes.d.ts").Writes>} */
+export const server = client(PLUGIN);

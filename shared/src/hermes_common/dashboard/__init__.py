@@ -1,0 +1,1 @@
+"""What the plugins' tabs in Hermes' dashboard share. `page/` is the part that runs in the browser."""
