@@ -1,5 +1,6 @@
 """Acting for the profile that was chosen in the dashboard, which serves them all from one process."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,11 +16,37 @@ def within_profile(name: str) -> Iterator[None]:
         return
     from hermes_constants import reset_hermes_home_override, set_hermes_home_override
 
-    token = set_hermes_home_override(_home_of(name))
+    home = _home_of(name)
+    token = set_hermes_home_override(home)
+    try:
+        with _own_keys(home), _own_model_client(home):
+            yield
+    finally:
+        reset_hermes_home_override(token)
+
+
+@contextmanager
+def _own_keys(home: Path) -> Iterator[None]:
+    """The process loaded only its own profile's `.env`. As with `hermes -p`, this one's goes on top."""
+    from agent.secret_scope import build_profile_secret_scope, reset_secret_scope, set_secret_scope
+
+    token = set_secret_scope({**os.environ, **build_profile_secret_scope(home)})
     try:
         yield
     finally:
-        reset_hermes_home_override(token)
+        reset_secret_scope(token)
+
+
+@contextmanager
+def _own_model_client(home: Path) -> Iterator[None]:
+    """Before 0.22, Hermes keeps the first profile's client and sends every profile's requests through it.
+
+    `auth_mode` is part of that cache's key, and has no say in which model is chosen.
+    """
+    from agent.auxiliary_client import scoped_runtime_main
+
+    with scoped_runtime_main({"auth_mode": f"profile {home}"}):
+        yield
 
 
 def _home_of(name: str) -> Path:
