@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from hermes_common.base.errors import UserError
 from hermes_common.conversation.completer import Completer, ModelError
@@ -13,7 +13,7 @@ from hermes_common.profile.profile import Profile
 
 from ..settings import Settings
 from ..titles.exchanges import Exchange
-from ..titles.from_model import UnusableReplies, from_model, pinned_language
+from ..titles.from_model import RequestWithdrawn, UnusableReplies, from_model, pinned_language
 from ..titles.ownership import SessionTitle, Suggestion
 from ..titles.phrase import from_phrases
 from .parallel import in_parallel
@@ -24,7 +24,20 @@ R = TypeVar("R")
 _HOSTED_JOBS = 8
 _MOST_JOBS = 64
 _FAILURES_IN_A_ROW = 8
-_PROGRESS_SECONDS = 1
+PROGRESS_SECONDS = 1
+
+
+@dataclass(frozen=True)
+class Progress:
+    phase: Literal["checking", "asking"]
+    done: int
+    total: int
+
+
+class ModelGivenUp(UserError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause} Work so far is kept: run this again, or add --no-model.")
+        self.cause = cause
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +46,9 @@ class ModelUse:
 
     get_model: Callable[[], Completer | None] = lambda: None  # called only if there is something to ask
     jobs: int | None = None  # requests at once
-    progress: Callable[[str], None] = lambda _: None
+    progress: Callable[[str], None] = lambda _: None  # a line now and then
+    watch: Callable[[Progress], None] = lambda _: None  # every step
+    may_go_on: Callable[[], bool] = lambda: True  # once it says no, nothing more is begun
 
 
 class TitleAsker:
@@ -45,7 +60,7 @@ class TitleAsker:
         self.errors: list[str] = []
         self._settings = profile.settings
         self._language = pinned_language(profile.config)
-        self._progress = use.progress
+        self._use = use
         self._model = use.get_model() if needed else None
         self._jobs = _jobs_for(self._model, use.jobs)
         self._slots = threading.Semaphore(self._jobs)
@@ -71,7 +86,12 @@ class TitleAsker:
                 raise self._stopped
             try:
                 suggestion = from_model(
-                    exchanges, self._model, self._settings, language=self._language, current=current
+                    exchanges,
+                    self._model,
+                    self._settings,
+                    language=self._language,
+                    current=current,
+                    may_ask=self._use.may_go_on,
                 )
             except UnusableReplies as error:
                 self.errors.append(str(error))
@@ -94,21 +114,23 @@ class TitleAsker:
 
     def each(self, items: Sequence[T], work: Callable[[T], R | None]) -> list[R]:
         """The results, in order. An item for which the model fails is left for the next run."""
-        shown_at = time.monotonic() - _PROGRESS_SECONDS
+        shown_at = time.monotonic() - PROGRESS_SECONDS
 
         def attempt(item: T) -> R | None:
             try:
-                return work(item)
-            except ModelError:
+                return work(item) if self._use.may_go_on() else None
+            except (ModelError, RequestWithdrawn):
                 return None
 
         def show_progress(done: int) -> None:
             nonlocal shown_at
-            is_time = done == len(items) or time.monotonic() - shown_at >= _PROGRESS_SECONDS
+            self._use.watch(Progress("asking", done, len(items)))
+            is_time = done == len(items) or time.monotonic() - shown_at >= PROGRESS_SECONDS
             if len(items) > 1 and is_time:
-                self._progress(f"{done} of {len(items)}")
+                self._use.progress(f"{done} of {len(items)}")
                 shown_at = time.monotonic()
 
+        self._use.watch(Progress("asking", 0, len(items)))
         # The extra threads read and write while every slot is with the model.
         threads = self._jobs + self._jobs // 2
         return [
@@ -119,7 +141,7 @@ class TitleAsker:
         self.errors.append(str(error))
         self._failures_in_a_row += 1
         if error.auth or self._failures_in_a_row >= _FAILURES_IN_A_ROW:
-            self._stopped = UserError(f"{error} Work so far is kept: run this again, or add --no-model.")
+            self._stopped = ModelGivenUp(str(error))
 
 
 def _jobs_for(model: Completer | None, wanted: int | None) -> int:

@@ -4,18 +4,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
-from hermes_common.base.redact import scrub
+from hermes_common.base.text import count
 from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
 
 from ..settings import Settings
 from ..storage.proposals import Proposal, Proposals
+from ..storage.reviews import Reviews
 from ..storage.titles import TitleStore
 from ..titles import judge
 from ..titles.ownership import Origin, SessionTitle, Suggestion
 from ..titles.phrase import from_phrases
-from ..titles.unique import placeholder, variants
+from ..titles.unique import placeholder
+from .applying import write_proposal
 from .asking import ModelUse, TitleAsker
+from .checking import FaultyTitle, Findings, SparedTitle, check_titles
 from .filters import NO_FILTER, Filter
 from .renaming import Retitling
 from .sessions import visible_titles
@@ -28,15 +31,6 @@ class AuditScope:
     include_unknown: bool = False  # also titles that a person may have set
     limit: int | None = None  # only this many of the newest sessions
     only: Filter = NO_FILTER
-
-
-@dataclass(frozen=True)
-class SparedTitle:
-    """One of unknown origin, which was left alone."""
-
-    id: str
-    title: str
-    reason: str  # what is wrong with it; empty if it fits
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,19 +50,21 @@ class _Preview:
     warnings: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class _FaultyTitle:
-    title: SessionTitle
-    reason: str
+@dataclass(frozen=True, kw_only=True)
+class AuditTally:
+    checked: int
+    skipped: int  # titles of unknown origin
+    skipped_with_faults: int
+    warnings: tuple[str, ...]
 
 
 def audit_titles(
     profile: Profile[Settings], caller: Caller, scope: AuditScope, use: ModelUse, *, apply: bool = False
 ) -> Audited:
     """With `apply`, it writes the last preview, and works one out only if none has this scope."""
-    run = _AuditRun(profile, caller, scope)
+    run = _AuditRun(profile, caller, scope, use, Proposals(profile.store, caller, "audit"))
     saved = run.saved_preview() if apply else None
-    preview = saved or run.new_preview(use)
+    preview = _without_overruled(saved or run.new_preview(), Reviews(profile.store, caller))
     if apply:
         changes = run.apply(preview.proposals)
     else:
@@ -83,13 +79,29 @@ def audit_titles(
     )
 
 
+def audit_for_review(
+    profile: Profile[Settings], caller: Caller, scope: AuditScope, use: ModelUse
+) -> AuditTally:
+    """Each proposal can be reviewed as soon as it is made, so a stop, a failure or a kill hides none."""
+    proposals = Proposals(profile.store, caller, "audit", shown_at_once=True)
+    return _AuditRun(profile, caller, scope, use, proposals).fill_review()
+
+
 class _AuditRun:
-    def __init__(self, profile: Profile[Settings], caller: Caller, scope: AuditScope) -> None:
+    def __init__(
+        self,
+        profile: Profile[Settings],
+        caller: Caller,
+        scope: AuditScope,
+        use: ModelUse,
+        proposals: Proposals,
+    ) -> None:
         self._profile = profile
         self._caller = caller
         self._scope = scope
         self._titles = TitleStore(profile)
-        self._proposals = Proposals(profile.store, caller, "audit")
+        self._use = use
+        self._proposals = proposals
         self.checked = visible_titles(profile, caller, limit=scope.limit, only=scope.only)
 
     def saved_preview(self) -> _Preview | None:
@@ -99,28 +111,39 @@ class _AuditRun:
             return None
         ids = [title.session.id for title in self.checked]
         proposals = [saved.proposals[session_id] for session_id in ids if session_id in saved.proposals]
-        return _Preview(proposals, () if _WITH_UNKNOWN in saved.scope else self._spared())
+        if _WITH_UNKNOWN in saved.scope:
+            return _Preview(proposals)
+        unknown = [title for title in self.checked if title.origin is Origin.UNKNOWN]
+        return _Preview(proposals, self._check(unknown).spared)
 
-    def new_preview(self, use: ModelUse) -> _Preview:
-        include_unknown = self._scope.include_unknown
-        faulty = []
-        for title in self.checked:
-            may_change = title.origin.replaceable_on_request if include_unknown else title.origin.replaceable
-            if may_change and (reason := self._fault(title)):
-                faulty.append(_FaultyTitle(title, reason))
-        asker = TitleAsker(self._profile, use, needed=bool(faulty))
-        proposals = list(self._as_written(asker.each(faulty, lambda item: self._propose(item, asker))))
-        if self.checked:
-            ids = [proposal.session_id for proposal in proposals]
-            self._proposals.save_preview(_scope_words(self._scope), ids)
-        return _Preview(proposals, () if include_unknown else self._spared(), asker.warnings())
+    def new_preview(self) -> _Preview:
+        found = self._check(self.checked)
+        asker = TitleAsker(self._profile, self._use, needed=bool(found.faulty))
+        proposals = list(self._as_written(asker.each(found.faulty, lambda item: self._propose(item, asker))))
+        self._show([proposal.session_id for proposal in proposals])
+        return _Preview(proposals, found.spared, asker.warnings())
+
+    def fill_review(self) -> AuditTally:
+        found = self._check(self.checked)
+        asker = TitleAsker(self._profile, self._use, needed=bool(found.faulty))
+        if self._use.may_go_on():
+            ids = [item.title.session.id for item in found.faulty]
+            self._show(ids)  # an earlier run's proposals stay until this one replaces them
+            asker.each(found.faulty, lambda item: self._propose(item, asker))
+            self._show([proposal.session_id for proposal in self._as_written(self._proposals.shown(ids))])
+        return AuditTally(
+            checked=found.checked,
+            skipped=len(found.spared),
+            skipped_with_faults=sum(1 for title in found.spared if title.reason),
+            warnings=asker.warnings(),
+        )
 
     def apply(self, proposals: Sequence[Proposal]) -> list[Retitling]:
         changes = []
         if proposals:
             batch = self._titles.ledger.open_batch(self._caller, "audit")
             for proposal in proposals:
-                if written := self._write(proposal, batch):
+                if written := write_proposal(self._profile, proposal, batch):
                     changes.append(_retitling(proposal, written))
                 self._proposals.drop(proposal.session_id)
             self._titles.ledger.close_batch(batch)
@@ -128,16 +151,14 @@ class _AuditRun:
             self._proposals.end_preview()
         return changes
 
-    def _fault(self, title: SessionTitle) -> str:
-        return judge.fault(title, self._titles.exchanges(title.session))
+    def _check(self, titles: Sequence[SessionTitle]) -> Findings:
+        return check_titles(self._titles, titles, self._use, include_unknown=self._scope.include_unknown)
 
-    def _spared(self) -> tuple[SparedTitle, ...]:
-        unknown = [title for title in self.checked if title.origin is Origin.UNKNOWN]
-        return tuple(
-            SparedTitle(title.session.id, scrub(title.text), self._fault(title)) for title in unknown
-        )
+    def _show(self, session_ids: Sequence[str]) -> None:
+        if self.checked:
+            self._proposals.save_preview(_scope_words(self._scope), session_ids)
 
-    def _propose(self, faulty: _FaultyTitle, asker: TitleAsker) -> Proposal:
+    def _propose(self, faulty: FaultyTitle, asker: TitleAsker) -> Proposal:
         session = faulty.title.session
         basis = asker.basis(faulty.title)
         saved = self._proposals.get(session.id, basis)
@@ -155,7 +176,7 @@ class _AuditRun:
         self._proposals.put(proposal)
         return proposal
 
-    def _better(self, faulty: _FaultyTitle, asker: TitleAsker) -> Suggestion | None:
+    def _better(self, faulty: FaultyTitle, asker: TitleAsker) -> Suggestion | None:
         title = faulty.title
         exchanges = self._titles.exchanges(title.session)
         if judge.is_junk(faulty.reason):
@@ -183,17 +204,15 @@ class _AuditRun:
             if unique.new and unique.new != current.text:
                 yield unique
 
-    def _write(self, proposal: Proposal, batch: int) -> str | None:
-        """A title of unknown origin is in the preview only if the user asked for that."""
-        current = self._titles.read(proposal.session_id)
-        if (
-            current is None
-            or current.session.title != proposal.old
-            or not current.origin.replaceable_on_request
-        ):
-            return None
-        options = variants(proposal.new or "", current.session, (), self._profile.zone)
-        return self._titles.write_first_free(current, options, proposal.origin, batch)
+
+def _without_overruled(preview: _Preview, reviews: Reviews) -> _Preview:
+    overruled = {row.session_id for row in reviews.with_verdict("rejected", "edited")}
+    proposals = [proposal for proposal in preview.proposals if proposal.session_id not in overruled]
+    left_out = len(preview.proposals) - len(proposals)
+    if not left_out:
+        return preview
+    warning = f"Left out {count(left_out, 'title')} that you rejected or edited in the dashboard."
+    return replace(preview, proposals=proposals, warnings=(*preview.warnings, warning))
 
 
 def _scope_words(scope: AuditScope) -> list[str]:

@@ -6,13 +6,17 @@ from hermes_common.base.errors import UserError
 from hermes_common.base.redact import scrub
 from hermes_common.base.text import one_line
 from hermes_common.conversation.caller import Caller
+from hermes_common.conversation.messages import Session
 from hermes_common.profile.profile import Profile
+from hermes_common.sources.hermes.title_update import TitleOutcome
 
 from ..settings import Settings
 from ..storage.titles import TitleStore
 from ..titles.junk import MAX_LENGTH
 from ..titles.ownership import Origin, SessionTitle, TitleChange
 from .sessions import visible_title
+
+TAKEN = "Another session has that title, and Hermes needs each to be unique. Choose another."
 
 _BOT_CHAT_TITLE = "Bot Chat"
 
@@ -40,27 +44,40 @@ class Undone:
 
 def rename(profile: Profile[Settings], caller: Caller, session_id: str, title: str) -> Retitling:
     title = one_line(title)
-    if not title:
-        raise UserError("That title is empty. Give one with words in it.")
-    if len(title) > MAX_LENGTH:
-        raise UserError(
-            f"That title has {len(title)} characters, and Hermes allows {MAX_LENGTH}. Shorten it."
-        )
     current = visible_title(profile, caller, session_id)
-    if current.session.hidden and current.session.title == _BOT_CHAT_TITLE:
-        raise UserError("Hermes finds a bot's chat by its title, so it has to stay. Choose another session.")
-    with profile.history() as history:
-        earlier_parts = history.lineage(current.session)[:-1]
-    holder = next((part.id for part in earlier_parts if part.title == title), "")
-    titles = TitleStore(profile)
-    batch = titles.ledger.open_batch(caller, "rename")
-    outcome = titles.write(current, title, Origin.PERSON, Origin.PERSON.source, batch=batch, release=holder)
-    titles.ledger.close_batch(batch)
+    if objection := objection_to(title, current.session):
+        raise UserError(objection)
+    ledger = TitleStore(profile).ledger
+    batch = ledger.open_batch(caller, "rename")
+    outcome = write_persons_title(profile, current, title, batch)
+    ledger.close_batch(batch)
     if outcome == "taken":
-        raise UserError("Another session has that title, and Hermes needs each to be unique. Choose another.")
+        raise UserError(TAKEN)
     if outcome == "changed":
         raise UserError("The title changed just now, so nothing was written. Run the command again.")
     return Retitling(session_id, current.session.title, title)
+
+
+def objection_to(title: str, session: Session) -> str:
+    """Why a person can't give the session this title, or "". Whether it is free is another question."""
+    if not title:
+        return "That title is empty. Give one with words in it."
+    if len(title) > MAX_LENGTH:
+        return f"That title has {len(title)} characters, and Hermes allows {MAX_LENGTH}. Shorten it."
+    if session.hidden and session.title == _BOT_CHAT_TITLE:
+        return "Hermes finds a bot's chat by its title, so it has to stay. Choose another session."
+    return ""
+
+
+def write_persons_title(
+    profile: Profile[Settings], current: SessionTitle, title: str, batch: int
+) -> TitleOutcome:
+    with profile.history() as history:
+        earlier_parts = history.lineage(current.session)[:-1]
+    holder = next((part.id for part in earlier_parts if part.title == title), "")
+    return TitleStore(profile).write(
+        current, title, Origin.PERSON, Origin.PERSON.source, batch=batch, release=holder
+    )
 
 
 def undo_session(profile: Profile[Settings], caller: Caller, session_id: str) -> Undone:
@@ -73,6 +90,12 @@ def undo_session(profile: Profile[Settings], caller: Caller, session_id: str) ->
 def undo_last_command(profile: Profile[Settings], caller: Caller) -> Undone:
     titles = TitleStore(profile)
     return _undo(titles, titles.ledger.last_batch(caller))
+
+
+def undo_batch(profile: Profile[Settings], caller: Caller, batch: int) -> Undone:
+    """That one, whatever commands came after it."""
+    titles = TitleStore(profile)
+    return _undo(titles, titles.ledger.in_batch(caller, batch))
 
 
 def _undo(titles: TitleStore, changes: list[TitleChange]) -> Undone:

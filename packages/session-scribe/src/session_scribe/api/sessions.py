@@ -54,6 +54,17 @@ def list_sessions(
     return [_listed(title) for title in titles[offset:]]
 
 
+def has_conversations(profile: Profile[Settings], caller: Caller) -> bool:
+    with profile.history() as history:
+        return next(history.conversations(caller), None) is not None
+
+
+def records_who_titles(profile: Profile[Settings]) -> bool:
+    """Hermes 0.19 doesn't, so nearly every title there is of unknown origin."""
+    with profile.history() as history:
+        return history.records_title_source
+
+
 def title_history(profile: Profile[Settings], caller: Caller, session_id: str) -> TitleHistory:
     title = visible_title(profile, caller, session_id)
     return TitleHistory(_listed(title), tuple(_past_titles(title)))

@@ -15,7 +15,8 @@ from .listing import CHAT_ROWS, listing, masked
 from .threads import with_threads
 
 if TYPE_CHECKING:
-    from ..api.audit import Audited, SparedTitle
+    from ..api.audit import Audited
+    from ..api.checking import SparedTitle
 
 _TITLE_CHARS = 60
 

@@ -26,6 +26,13 @@ class _Batch(_NewBatch):
     id: int
 
 
+@dataclass(frozen=True, kw_only=True)
+class UndoableBatch:
+    id: int
+    titles: int
+    at: float
+
+
 def actor_key(caller: Caller) -> str:
     """Whose previews and batches these are."""
     return f"{caller.person} {caller.chat}".strip()
@@ -46,6 +53,21 @@ class Ledger:
             "SELECT MAX(batch) FROM changes JOIN batches ON batches.id = batch WHERE actor = ? AND can_undo"
         )
         return self._select(f"batch = ({latest}) AND can_undo", actor_key(caller))
+
+    def last_undoable(self, caller: Caller, kind: BatchKind) -> UndoableBatch | None:
+        sql = """SELECT batch AS id, COUNT(*) AS titles, MAX(at) AS at FROM changes
+            WHERE can_undo AND batch = (
+                SELECT id FROM batches WHERE actor = ? AND kind = ?
+                AND EXISTS (SELECT 1 FROM changes WHERE batch = batches.id AND can_undo)
+                ORDER BY id DESC LIMIT 1)"""
+        with self._store.read() as db:
+            row = db.execute(sql, (actor_key(caller), kind)).fetchone()
+        return UndoableBatch(**row) if row["titles"] else None
+
+    def in_batch(self, caller: Caller, batch: int) -> list[TitleChange]:
+        """What can be undone of it, if it is the caller's."""
+        own = "SELECT id FROM batches WHERE id = ? AND actor = ?"
+        return self._select(f"batch = ({own}) AND can_undo", str(batch), actor_key(caller))
 
     def once_titled(self, title: str) -> list[str]:
         """The ids of the sessions that have had this title."""
@@ -110,5 +132,5 @@ class Ledger:
         with self._store.write() as db:
             db.execute("UPDATE batches SET finished = 1 WHERE id = ?", (batch,))
 
-    def _select(self, where: str, value: str) -> list[TitleChange]:
-        return self._store.select(TitleChange, "changes", where=where, values=[value], order="id DESC")
+    def _select(self, where: str, *values: str) -> list[TitleChange]:
+        return self._store.select(TitleChange, "changes", where=where, values=values, order="id DESC")

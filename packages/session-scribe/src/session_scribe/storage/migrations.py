@@ -21,4 +21,9 @@ MIGRATIONS = (
         "CREATE TABLE switches (chat TEXT PRIMARY KEY, enabled INTEGER NOT NULL)",
         "CREATE TABLE refusals (model TEXT PRIMARY KEY, reason TEXT NOT NULL)",
     ),
+    (
+        """CREATE TABLE verdicts (
+            actor TEXT NOT NULL, session_id TEXT NOT NULL, verdict TEXT NOT NULL, title TEXT NOT NULL,
+            PRIMARY KEY (actor, session_id))""",
+    ),
 )

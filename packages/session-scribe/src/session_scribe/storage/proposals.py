@@ -39,19 +39,20 @@ class SavedPreview:
 
 
 class Proposals:
-    """One person's, for one command."""
+    """One person's, for one command. With `shown_at_once`, each joins the preview as it is stored."""
 
-    def __init__(self, store: Store, caller: Caller, kind: BatchKind) -> None:
+    def __init__(self, store: Store, caller: Caller, kind: BatchKind, *, shown_at_once: bool = False) -> None:
         self._store = store
         self._actor = actor_key(caller)
         self._kind = kind
+        self._shown_at_once = shown_at_once
 
     def get(self, session_id: str, basis: str) -> Proposal | None:
         found = self._select("session_id = ? AND basis = ?", session_id, basis)
         return found[0] if found else None
 
     def put(self, proposal: Proposal) -> None:
-        row = _ProposalRow(**asdict(proposal), actor=self._actor, kind=self._kind)
+        row = _ProposalRow(**asdict(proposal), actor=self._actor, kind=self._kind, shown=self._shown_at_once)
         self._store.insert("proposals", row, replace=True)
 
     def drop(self, session_id: str) -> None:
@@ -76,6 +77,11 @@ class Proposals:
         shown = {proposal.session_id: proposal for proposal in self._select("shown")}
         mark = shown.pop(_WHOLE_PREVIEW, None)
         return SavedPreview(frozenset(mark.basis.split()), shown) if mark else None
+
+    def shown(self, session_ids: Sequence[str]) -> list[Proposal]:
+        """The preview's proposals for these sessions, in their order."""
+        found = {proposal.session_id: proposal for proposal in self._select("shown")}
+        return [found[session_id] for session_id in session_ids if session_id in found]
 
     def end_preview(self) -> None:
         self.drop(_WHOLE_PREVIEW)

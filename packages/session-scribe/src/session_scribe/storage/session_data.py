@@ -16,6 +16,6 @@ def _clear_files(profile: Profile[Settings], session_ids: Collection[str]) -> No
 
 
 SESSION_DATA = SessionData(
-    id_columns={"changes": "session_id", "proposals": "session_id", "progress": "session_id"},
+    id_columns=dict.fromkeys(("changes", "proposals", "progress", "verdicts"), "session_id"),
     clear_rest=_clear_files,
 )

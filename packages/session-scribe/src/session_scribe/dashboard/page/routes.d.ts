@@ -1,7 +1,187 @@
 // Generated from the routes by `nox -s docs`.
 
+export type Nothing = {
+};
+
+export type Progress = {
+  phase: "checking" | "asking";
+  done: number;
+  total: number;
+};
+
+export type AuditTally = {
+  checked: number;
+  skipped: number;
+  skipped_with_faults: number;
+  warnings: Array<string>;
+};
+
+export type JobReport = {
+  state: "running" | "stopping" | "stopped" | "finished" | "failed";
+  use_model: boolean;
+  include_unknown: boolean;
+  progress: Progress;
+  tally: AuditTally | null;
+  failure: string;
+};
+
+export type AuditStanding = {
+  job: JobReport | null;
+  has_conversations: boolean;
+  records_who_titles: boolean;
+};
+
+export type ReviewQuery = {
+  page?: number;
+};
+
+export type Glimpse = {
+  opening: string;
+  later: string;
+};
+
+export type ReviewRow = {
+  id: string;
+  old: string | null;
+  new: string;
+  reason: string;
+  verdict: "undecided" | "accepted" | "rejected" | "edited";
+  by_model: boolean;
+  unknown_origin: boolean;
+  started_at: number | null;
+  glimpse: Glimpse;
+  obstacle: string;
+};
+
+export type VerdictCounts = {
+  undecided: number;
+  accepted: number;
+  rejected: number;
+  edited: number;
+};
+
+export type UndoableBatch = {
+  id: number;
+  titles: number;
+  at: number;
+};
+
+export type ReviewPage = {
+  rows: Array<ReviewRow>;
+  page: number;
+  has_more: boolean;
+  counts: VerdictCounts;
+  last_applied: UndoableBatch | null;
+};
+
+export type SearchQuery = {
+  words: string;
+  since?: "" | "7d" | "30d" | "365d";
+  page?: number;
+};
+
+export type Hit = {
+  id: string;
+  title: string | null;
+  at: number;
+  project: string | null;
+  source: string;
+  matched: "title" | "past_title" | "message";
+  snippet: string;
+};
+
+export type Found = {
+  hits: Array<Hit>;
+  has_more: boolean;
+  warnings: Array<string>;
+};
+
+export type RecapQuery = {
+  since?: "today" | "7d" | "14d" | "30d" | "90d";
+  page?: number;
+};
+
+export type Totals = {
+  conversations: number;
+  active_seconds: number;
+  files_changed: number;
+  commits: number;
+};
+
+export type SessionRecap = {
+  id: string;
+  title: string | null;
+  source: string;
+  active_seconds: number;
+  files: Array<string>;
+  commits: Array<string>;
+};
+
+export type ProjectRecap = {
+  name: string;
+  totals: Totals;
+  sessions: Array<SessionRecap>;
+};
+
+export type DayRecap = {
+  date: string;
+  totals: Totals;
+  projects: Array<ProjectRecap>;
+};
+
+export type RecapPage = {
+  totals: Totals;
+  days: Array<DayRecap>;
+  has_more: boolean;
+};
+
 export type Reads = {
+  "audit": { asked: Nothing; reply: AuditStanding };
+  "review": { asked: ReviewQuery; reply: ReviewPage };
+  "search": { asked: SearchQuery; reply: Found };
+  "recap": { asked: RecapQuery; reply: RecapPage };
+};
+
+export type AuditOptions = {
+  use_model?: boolean;
+  include_unknown?: boolean;
+};
+
+export type Decision = {
+  session_id: string;
+  verdict: "undecided" | "accepted" | "rejected" | "edited";
+  title?: string;
+};
+
+export type Retitling = {
+  id: string;
+  old: string | null;
+  new: string | null;
+  reason: string;
+};
+
+export type Applied = {
+  written: number;
+  overtaken: Array<Retitling>;
+  refused: Array<Retitling>;
+  threads: number;
+};
+
+export type UndoRequest = {
+  batch: number;
+};
+
+export type Reverted = {
+  restored: number;
+  kept: Array<Retitling>;
 };
 
 export type Writes = {
+  "audit/start": { asked: AuditOptions; reply: JobReport };
+  "audit/stop": { asked: Nothing; reply: AuditStanding };
+  "review/decide": { asked: Decision; reply: VerdictCounts };
+  "review/accept-undecided": { asked: Nothing; reply: VerdictCounts };
+  "review/clear-accepted": { asked: Nothing; reply: VerdictCounts };
+  "review/apply": { asked: Nothing; reply: Applied };
+  "review/undo": { asked: UndoRequest; reply: Reverted };
 };

@@ -1,0 +1,150 @@
+"""Going through an audit's proposals one by one."""
+
+from dataclasses import dataclass
+
+from hermes_common.base.errors import UserError
+from hermes_common.base.excerpt import opening
+from hermes_common.base.redact import scrub
+from hermes_common.base.text import columns, one_line
+from hermes_common.conversation.caller import Caller
+from hermes_common.conversation.messages import Session
+from hermes_common.languages.talk import is_small_talk
+from hermes_common.profile.profile import Profile
+from hermes_common.sources.hermes.history import History
+
+from ..settings import Settings
+from ..storage.ledger import Ledger, UndoableBatch
+from ..storage.reviews import ReviewedProposal, Reviews, Verdict, VerdictCounts
+from ..storage.titles import TitleStore
+from ..titles.ownership import Origin, SessionTitle
+from .applying import DELETED, RENAMED, is_as_previewed
+from .renaming import TAKEN, objection_to
+
+_PAGE_ROWS = 20
+_OPENING_ROWS = 5
+_CLOSING_ROWS = 30
+_GLIMPSE_CHARS = 160
+_TELLING_COLUMNS = 20  # a shorter message, such as "2" or "do it", says little by itself
+_MOST_EDIT_CHARS = 1000
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """What the person said. Either may be empty."""
+
+    opening: str = ""
+    later: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReviewRow:
+    id: str
+    old: str | None
+    new: str  # the person's edit, or else the proposal
+    reason: str
+    verdict: Verdict
+    by_model: bool  # the proposal is the model's
+    unknown_origin: bool  # a person may have set the old one
+    started_at: float | None  # None if the session was deleted
+    glimpse: Glimpse
+    obstacle: str  # why it can't be written as it is
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReviewPage:
+    rows: tuple[ReviewRow, ...]
+    page: int
+    has_more: bool
+    counts: VerdictCounts  # on all pages
+    last_applied: UndoableBatch | None
+
+
+def review_page(profile: Profile[Settings], caller: Caller, page: int) -> ReviewPage:
+    """Pages count from 1. One past the end gives the last, since applying shortens the list."""
+    reviews = Reviews(profile.store, caller)
+    counts = reviews.counts()
+    last_page = (counts.total - 1) // _PAGE_ROWS + 1
+    page = max(min(page, last_page), 1)
+    proposals = reviews.page(limit=_PAGE_ROWS, offset=(page - 1) * _PAGE_ROWS)
+    with profile.history() as history:
+        rows = tuple(_row(history, TitleStore(profile), proposal) for proposal in proposals)
+    return ReviewPage(
+        rows=rows,
+        page=page,
+        has_more=page < last_page,
+        counts=counts,
+        last_applied=Ledger(profile.store).last_undoable(caller, "audit"),
+    )
+
+
+def decide(
+    profile: Profile[Settings], caller: Caller, session_id: str, verdict: Verdict, edit: str = ""
+) -> VerdictCounts:
+    """An edit that is too long for Hermes, or taken, is stored all the same. Its row says what is wrong."""
+    reviews = Reviews(profile.store, caller)
+    proposal = reviews.get(session_id)
+    if proposal is None:
+        raise UserError("That proposal has been applied or replaced. Reload the page.")
+    reviews.decide(session_id, verdict, _typed_title(edit) if verdict == "edited" else proposal.new or "")
+    return reviews.counts()
+
+
+def accept_undecided(profile: Profile[Settings], caller: Caller) -> VerdictCounts:
+    reviews = Reviews(profile.store, caller)
+    reviews.change_all("undecided", "accepted")
+    return reviews.counts()
+
+
+def clear_accepted(profile: Profile[Settings], caller: Caller) -> VerdictCounts:
+    reviews = Reviews(profile.store, caller)
+    reviews.change_all("accepted", "undecided")
+    return reviews.counts()
+
+
+def _typed_title(edit: str) -> str:
+    title = one_line(edit)
+    if not title:
+        raise UserError("That title is empty. Type one, or cancel.")
+    if len(title) > _MOST_EDIT_CHARS:
+        raise UserError(f"That is {len(title):,} characters, far more than a title can have. Shorten it.")
+    return scrub(title)
+
+
+def _row(history: History, titles: TitleStore, proposal: ReviewedProposal) -> ReviewRow:
+    session = history.session(proposal.session_id)
+    current = titles.title_of(history, session) if session else None
+    return ReviewRow(
+        id=proposal.session_id,
+        old=one_line(scrub(proposal.old or "")) or None,
+        new=scrub(proposal.title),
+        reason=proposal.reason,
+        verdict=proposal.verdict,
+        by_model=proposal.origin is Origin.MODEL,
+        unknown_origin=current is not None and current.origin is Origin.UNKNOWN,
+        started_at=session.started_at if session else None,
+        glimpse=_glimpse(history, session) if session else Glimpse(),
+        obstacle=_obstacle(history, current, proposal) if current else DELETED,
+    )
+
+
+def _obstacle(history: History, current: SessionTitle, proposal: ReviewedProposal) -> str:
+    if not is_as_previewed(current, proposal):
+        return RENAMED
+    if proposal.verdict != "edited":
+        return ""
+    own_parts = {part.id for part in history.lineage(current.session)}
+    if any(holder.id not in own_parts for holder in history.titled(proposal.title)):
+        return TAKEN
+    return objection_to(proposal.title, current.session)
+
+
+def _glimpse(history: History, session: Session) -> Glimpse:
+    """Only the conversation's two ends are read, so a long one costs no more."""
+    first = history.first_said(history.lineage(session)[0], _OPENING_ROWS)
+    last = [message.text for message in history.tail(session, _CLOSING_ROWS).said("person")]
+    said = [text for text in (*first, *last) if text and not is_small_talk(text)] or first
+    if not said:
+        return Glimpse()
+    telling = [text for text in said if text != said[0] and columns(text) >= _TELLING_COLUMNS]
+    later = telling[-1] if telling else ""
+    return Glimpse(opening(said[0], _GLIMPSE_CHARS), opening(later, _GLIMPSE_CHARS))

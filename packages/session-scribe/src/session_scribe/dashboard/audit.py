@@ -1,0 +1,41 @@
+"""Starting, following and stopping an audit."""
+
+from dataclasses import dataclass
+
+from hermes_common.dashboard.route import Nothing, Visit
+
+from ..api import audit_job
+from ..api.audit_job import JobReport
+from ..api.sessions import has_conversations, records_who_titles
+from ..settings import Settings
+
+
+@dataclass(frozen=True, kw_only=True)
+class AuditOptions:
+    use_model: bool = True
+    include_unknown: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class AuditStanding:
+    job: JobReport | None  # the latest since the dashboard started
+    has_conversations: bool
+    records_who_titles: bool
+
+
+def standing(visit: Visit[Settings], _: Nothing) -> AuditStanding:
+    return AuditStanding(
+        job=audit_job.latest_job(visit.profile),
+        has_conversations=has_conversations(visit.profile, visit.caller),
+        records_who_titles=records_who_titles(visit.profile),
+    )
+
+
+def start(visit: Visit[Settings], asked: AuditOptions) -> JobReport:
+    model = visit.model if asked.use_model else None
+    return audit_job.start_job(visit.profile, visit.caller, model, include_unknown=asked.include_unknown)
+
+
+def stop(visit: Visit[Settings], asked: Nothing) -> AuditStanding:
+    audit_job.stop_job(visit.profile)
+    return standing(visit, asked)

@@ -1,0 +1,131 @@
+// The recap, as a timeline by day and project.
+import { Choice, Empty, Section, whenLoaded } from "./common/parts.js";
+import { goTo } from "./common/place.js";
+import { useLoaded } from "./common/requests.js";
+import { Fragment, h } from "./common/sdk.js";
+import { count, dayName } from "./common/words.js";
+import { ChatLink, dotted, Paged, UNTITLED } from "./pieces.js";
+import { server } from "./server.js";
+
+/** @import { DayRecap, ProjectRecap, SessionRecap, Totals } from "./routes.d.ts" */
+
+const PERIODS = { today: "Today", "7d": "Week", "14d": "2 weeks", "30d": "Month", "90d": "3 months" };
+const MOST_FILES = 6;
+const MOST_COMMITS = 3;
+
+/** @param {{since: string, page: number}} props */
+export function RecapView({ since, page }) {
+  const period = /** @type {keyof typeof PERIODS} */ (Object.hasOwn(PERIODS, since) ? since : "7d");
+  const recap = useLoaded(() => server.get("recap", { since: period, page }), [period, page]);
+  /** @param {string} chosen */
+  const choose = (chosen) => goTo({ view: "recap", since: chosen });
+  /** @param {number} wanted */
+  const turnTo = (wanted) => goTo({ view: "recap", since: period, page: String(wanted) });
+  const timeline = whenLoaded(recap, ({ totals, days, has_more }) => {
+    if (totals.conversations === 0 && !recap.busy) {
+      return h(
+        Empty,
+        { title: "No conversations in this period." },
+        "Choose a longer one, or talk to Hermes and come back.",
+      );
+    }
+    const items = days.map((day) => h(Day, { key: day.date, ...day }));
+    return h(
+      Fragment,
+      null,
+      h("p", { role: "status" }, recap.busy ? "Loading…" : overview(totals)),
+      h(Paged, { page, hasMore: has_more, turnTo }, h("ol", null, items)),
+    );
+  });
+  const aside = h(Choice, { label: "Period", choices: PERIODS, chosen: period, choose });
+  return h(Section, { title: "By day and project", aside }, timeline);
+}
+
+/** @param {DayRecap} day */
+function Day({ date, totals, projects }) {
+  const blocks = projects.map((project) => h(Project, { key: project.name, ...project }));
+  return h(
+    "li",
+    { className: "titles-day" },
+    h(
+      "div",
+      null,
+      h("h4", null, dayName(date)),
+      h("p", { className: "hs-quiet" }, spent(totals.active_seconds)),
+    ),
+    h("div", { className: "titles-projects hs-stack" }, blocks),
+  );
+}
+
+/** @param {ProjectRecap} project */
+function Project({ name, totals, sessions }) {
+  const items = sessions.map((session) => h(Session, { key: session.id, ...session }));
+  return h(
+    "div",
+    { className: "titles-lines" },
+    h(
+      "h5",
+      { className: "hs-row" },
+      name,
+      h("span", { className: "hs-quiet" }, spent(totals.active_seconds)),
+    ),
+    h("ul", { className: "titles-lines" }, items),
+  );
+}
+
+/** @param {SessionRecap} session */
+function Session({ id, title, active_seconds, files, commits }) {
+  const names = [...new Set(files.map((path) => path.split(/[\\/]/).at(-1) || path))];
+  const subjects = commits.filter(Boolean);
+  const facts = dotted([spent(active_seconds), ...changes(files.length, commits.length)]);
+  return h(
+    "li",
+    null,
+    h(
+      "p",
+      { className: "hs-row" },
+      h(ChatLink, { id }, title ?? UNTITLED),
+      h("span", { className: "hs-quiet" }, facts),
+    ),
+    names.length > 0 && h("p", { className: "hs-quiet" }, `Files: ${firstFew(names, MOST_FILES, ", ")}`),
+    subjects.length > 0 &&
+      h("p", { className: "hs-quiet" }, `Commits: ${firstFew(subjects, MOST_COMMITS, "; ")}`),
+  );
+}
+
+/** @param {Totals} totals */
+function overview({ conversations, active_seconds, files_changed, commits }) {
+  return dotted([
+    count(conversations, "conversation"),
+    `${spent(active_seconds)} active`,
+    ...changes(files_changed, commits),
+  ]);
+}
+
+/**
+ * @param {number} files
+ * @param {number} commits
+ */
+function changes(files, commits) {
+  return [files > 0 && `${count(files, "file")} changed`, commits > 0 && count(commits, "commit")];
+}
+
+/**
+ * @param {string[]} items
+ * @param {number} most
+ * @param {string} separator
+ */
+function firstFew(items, most, separator) {
+  const rest = items.length > most ? ` and ${items.length - most} more` : "";
+  return items.slice(0, most).join(separator) + rest;
+}
+
+/** @param {number} seconds */
+function spent(seconds) {
+  const minutes = Math.round(seconds / 60);
+  if (minutes < 60) {
+    return minutes > 0 ? `${minutes} min` : "under 1 min";
+  }
+  const hours = `${Math.floor(minutes / 60)} h`;
+  return minutes % 60 > 0 ? `${hours} ${minutes % 60} min` : hours;
+}

@@ -1,0 +1,124 @@
+// One proposal: old → new, why, a glimpse of the conversation, and the person's decision.
+import { Action, Failure, Tag } from "./common/parts.js";
+import { useAction } from "./common/requests.js";
+import { h, Input, useRef, useState } from "./common/sdk.js";
+import { moment } from "./common/words.js";
+import { ChatLink, dotted } from "./pieces.js";
+import { server } from "./server.js";
+
+/** @import { Glimpse, ReviewRow } from "./routes.d.ts" */
+/** @typedef {ReviewRow["verdict"]} Verdict */
+
+/** @param {{row: ReviewRow, reload: () => void}} props */
+export function Row({ row, reload }) {
+  const [isEditing, setEditing] = useState(false);
+  const action = useAction();
+  const editButton = useRef(/** @type {HTMLButtonElement | null} */ (null));
+
+  /** @type {(verdict: Verdict, title?: string) => Promise<void>} */
+  async function decide(verdict, title = "") {
+    await server.post("review/decide", { session_id: row.id, verdict, title });
+    reload();
+  }
+
+  /** @type {(name: string, verdict: Verdict) => import("react").ReactNode} Pressed again, it is undecided. */
+  function toggle(name, verdict) {
+    const pressed = row.verdict === verdict;
+    const onClick = () => action.run(() => decide(pressed ? "undecided" : verdict));
+    return h(Action, { main: pressed, "aria-pressed": pressed, onClick }, name);
+  }
+
+  function closeEditor() {
+    setEditing(false);
+    editButton.current?.focus();
+  }
+
+  /** @param {string} title */
+  const save = (title) => action.run(() => decide("edited", title).then(closeEditor));
+  const discard = () => action.run(() => decide("undecided").then(closeEditor));
+  const buttons = h(
+    "div",
+    { className: "titles-verdicts hs-row", role: "group", "aria-label": `Decision on ${row.new}` },
+    row.verdict !== "edited" && toggle("Accept", "accepted"),
+    row.verdict !== "edited" && toggle("Reject", "rejected"),
+    row.verdict === "edited" && h(Action, { onClick: discard }, "Discard edit"),
+    h(Action, { ref: editButton, "aria-expanded": isEditing, onClick: () => setEditing(!isEditing) }, "Edit"),
+  );
+  return h(
+    "li",
+    { className: "titles-row", "data-verdict": row.verdict },
+    h("div", { className: "titles-lines" }, h(Change, { row }), h(Facts, { row }), h(Said, row.glimpse)),
+    buttons,
+    isEditing && h(Editor, { title: row.new, save, cancel: closeEditor }),
+    row.obstacle && h("p", { className: "titles-obstacle", role: "status" }, row.obstacle),
+    h(Failure, { text: action.failure }),
+  );
+}
+
+/** @param {{row: ReviewRow}} props */
+function Change({ row }) {
+  return h(
+    "p",
+    null,
+    h("bdi", { className: "titles-old" }, row.old ?? "(no title)"),
+    " → ",
+    h("bdi", { className: "titles-new" }, row.new),
+  );
+}
+
+/** @param {{row: ReviewRow}} props */
+function Facts({ row }) {
+  const proposer = row.by_model ? "proposed by the model" : "proposed with no model";
+  const facts = dotted([
+    row.verdict !== "edited" && proposer,
+    row.started_at !== null && `began ${moment(row.started_at)}`,
+  ]);
+  return h(
+    "p",
+    { className: "hs-row hs-quiet" },
+    h(Tag, { tone: "secondary" }, row.reason),
+    row.unknown_origin && h(Tag, { tone: "warning" }, "unknown origin"),
+    row.verdict === "edited" && h(Tag, { tone: "success" }, "your title"),
+    h("span", null, facts),
+    row.started_at !== null && h(ChatLink, { id: row.id }, "Open chat"),
+  );
+}
+
+/** @param {Glimpse} glimpse */
+function Said({ opening, later }) {
+  if (!opening) {
+    return null;
+  }
+  return h(
+    "blockquote",
+    { className: "titles-glimpse hs-quiet" },
+    h("p", null, opening),
+    later && h("p", null, "Later: ", later),
+  );
+}
+
+/** @param {{title: string, save: (title: string) => void, cancel: () => void}} props */
+function Editor({ title, save, cancel }) {
+  const [typed, setTyped] = useState(title);
+
+  /** @param {import("react").SyntheticEvent} event */
+  function onSubmit(event) {
+    event.preventDefault();
+    save(typed);
+  }
+
+  return h(
+    "form",
+    { className: "titles-form", onSubmit },
+    h(Input, {
+      "aria-label": "Your title",
+      autoFocus: true,
+      value: typed,
+      onChange: (event) => setTyped(event.target.value),
+      onKeyDown: (event) => event.key === "Escape" && cancel(),
+    }),
+    h(Action, { type: "submit", main: true }, "Save"),
+    h(Action, { onClick: cancel }, "Cancel"),
+    h("p", { className: "hs-quiet" }, "Once applied it is yours, and is never replaced automatically."),
+  );
+}

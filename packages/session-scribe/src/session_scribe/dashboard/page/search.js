@@ -1,0 +1,96 @@
+// Finding a conversation, as `find` does.
+import { Action, Choice, Empty, Section, whenLoaded } from "./common/parts.js";
+import { goTo } from "./common/place.js";
+import { useLoaded } from "./common/requests.js";
+import { Fragment, h, Input, useEffect, useState } from "./common/sdk.js";
+import { count, moment } from "./common/words.js";
+import { ChatLink, dotted, Paged, UNTITLED } from "./pieces.js";
+import { server } from "./server.js";
+
+/** @import { Hit, SearchQuery } from "./routes.d.ts" */
+
+const PERIODS = { "": "Any time", "7d": "Week", "30d": "Month", "365d": "Year" };
+const HINT =
+  "All the words have to match somewhere in a conversation. A word's beginning is enough, and case and accents don't matter.";
+
+/** @param {{words: string, since: string, page: number}} props */
+export function SearchView({ words, since, page }) {
+  const [typed, setTyped] = useState(words);
+  useEffect(() => setTyped(words), [words]);
+  const period = /** @type {keyof typeof PERIODS} */ (Object.hasOwn(PERIODS, since) ? since : "");
+
+  /** @param {string} chosen */
+  const choose = (chosen) => goTo({ view: "search", words: typed.trim(), since: chosen });
+
+  /** @param {import("react").SyntheticEvent} event */
+  function onSubmit(event) {
+    event.preventDefault();
+    choose(period);
+  }
+
+  return h(
+    Section,
+    {
+      title: "Find a conversation",
+      aside: h(Choice, { label: "Period", choices: PERIODS, chosen: period, choose }),
+    },
+    h(
+      "form",
+      { role: "search", className: "titles-form", onSubmit },
+      h(Input, {
+        type: "search",
+        "aria-label": "Words to find",
+        placeholder: "Words to find",
+        value: typed,
+        onChange: (event) => setTyped(event.target.value),
+      }),
+      h(Action, { type: "submit", main: true }, "Find"),
+    ),
+    words
+      ? h(Results, { words, since: period, page })
+      : h(Empty, { title: "Search titles and what was said." }, HINT),
+  );
+}
+
+/** @param {Required<SearchQuery>} query */
+function Results({ words, since, page }) {
+  const found = useLoaded(() => server.get("search", { words, since, page }), [words, since, page]);
+  /** @param {number} wanted */
+  const turnTo = (wanted) => goTo({ view: "search", words, since, page: String(wanted) });
+  const advice = `Try fewer or shorter words${since ? ", or a longer period" : ""}. Quotes and other marks have to match too.`;
+  return whenLoaded(found, ({ hits, has_more, warnings }) => {
+    const isAll = page === 1 && !has_more;
+    const tally = `${count(hits.length, "conversation")}${isAll ? "" : " on this page"}`;
+    const items = hits.map((hit) => h(Result, { key: hit.id, hit }));
+    const list =
+      items.length > 0
+        ? h("ul", { className: "hs-list" }, items)
+        : h(Empty, { title: "No conversation matches." }, advice);
+    return h(
+      Fragment,
+      null,
+      h(
+        "p",
+        { role: "status", className: "hs-quiet" },
+        found.busy ? "Searching…" : dotted([tally, ...warnings]),
+      ),
+      h(Paged, { page, hasMore: has_more, turnTo }, list),
+    );
+  });
+}
+
+/** @param {{hit: Hit}} props */
+function Result({ hit }) {
+  const snippet = hit.matched === "past_title" ? `Earlier title: ${hit.snippet}` : hit.snippet;
+  return h(
+    "li",
+    { className: "titles-lines" },
+    h(
+      "p",
+      { className: "hs-row hs-apart" },
+      h(ChatLink, { id: hit.id }, hit.title ?? UNTITLED),
+      h("span", { className: "hs-quiet" }, dotted([hit.project ?? hit.source, moment(hit.at)])),
+    ),
+    snippet && h("blockquote", { className: "titles-glimpse hs-quiet" }, snippet),
+  );
+}

@@ -1,0 +1,166 @@
+import re
+import threading
+
+from playwright.sync_api import expect
+
+from session_scribe.commands import PLUGIN
+from tests.support.history import chat
+from tests.support.sample_titles import add_samples, add_untitled, title_for
+from tests.support.tabs import MARKUP
+
+
+def row_with(tabs, text):
+    return tabs.content.locator(".titles-row").filter(has_text=text)
+
+
+def button_in(row, name):
+    return row.get_by_role("button", name=name, exact=True)
+
+
+def press(tabs, target):
+    tabs.tab_to(target)
+    tabs.page.keyboard.press("Enter")
+
+
+def edit(row, title):
+    button_in(row, "Edit").click()
+    row.get_by_label("Your title").fill(title)
+    row.get_by_label("Your title").press("Enter")
+
+
+def test_each_view_says_what_will_appear(tabs):
+    content = tabs.open("titles")
+    expect(content).to_contain_text("No conversations in this profile yet.")
+    tabs.look("titles-empty")
+    tabs.button("Search").click()
+    expect(content).to_contain_text("Search titles and what was said.")
+    tabs.look("titles-search-empty")
+    tabs.button("Recap").click()
+    expect(content).to_contain_text("No conversations in this period.")
+    tabs.look("titles-recap-empty")
+
+
+def test_audit_review_apply_and_undo_by_keyboard(tabs, profile, dashboard):
+    checkout, letter, backup, *_ = add_samples(profile.db, audited=False)
+    dashboard.hermes.model.side = title_for
+    content = tabs.open("titles")
+    expect(content).to_contain_text("Nothing to review.")
+    tabs.look("titles-first")
+    if not profile.db.newer:
+        press(tabs, tabs.button("Start audit"))
+        expect(content).to_contain_text("Skipped 6 titles of unknown origin; 4 may need a better one.")
+        tabs.look("titles-skipped")
+        tabs.tab_to(content.get_by_label("Include titles of unknown origin"))
+        tabs.page.keyboard.press("Space")
+    press(tabs, tabs.button("Start audit"))
+    expect(content).to_contain_text("5 undecided")
+    expect(content).to_contain_text("Finished. Checked 7 sessions.")
+    expect(row_with(tabs, "Friendly greeting")).to_contain_text("The checkout total is a cent off")
+
+    press(tabs, button_in(row_with(tabs, "Friendly greeting"), "Accept"))
+    press(tabs, button_in(row_with(tabs, "landlord"), "Reject"))
+    press(tabs, button_in(row_with(tabs, "{ #3"), "Edit"))
+    tabs.page.keyboard.press("Control+a")
+    tabs.page.keyboard.type("New disk for the NAS")
+    tabs.look("titles-editing")
+    tabs.page.keyboard.press("Enter")
+    expect(button_in(row_with(tabs, "{ #3"), "Edit")).to_be_focused()
+    tabs.page.reload()
+    expect(content).to_contain_text("2 undecided · 1 accepted · 1 rejected · 1 edited")
+    tabs.look("titles")
+
+    press(tabs, tabs.button("Apply 2 titles"))
+    expect(content).to_contain_text("Changed 2 titles.")
+    titles = [profile.db.title(session_id) for session_id in (checkout, letter, backup)]
+    assert titles == ["Checkout total off by a cent", None, "New disk for the NAS"]
+    tabs.page.reload()
+    expect(tabs.button("Undo")).to_be_visible()
+    press(tabs, tabs.button("Undo"))
+    expect(content).to_contain_text("Restored 2 titles.")
+    assert [profile.db.title(checkout), profile.db.title(backup)] == ["Friendly greeting", "{ #3"]
+
+
+def test_what_could_not_be_written_is_named_and_edits_are_kept(tabs, profile):
+    checkout, *_ = add_samples(profile.db)
+    too_long = f"{MARKUP} and a good many more words than Hermes has room for in a title"
+    content = tabs.open("titles")
+    edit(row_with(tabs, "{ #3"), too_long)
+    edit(row_with(tabs, "landlord"), "Invoice export as CSV")
+    expect(content).to_contain_text("2 edited")
+    tabs.button("Accept undecided").click()
+    profile.db.retitle(checkout, MARKUP)
+    tabs.button("Apply 5 titles").click()
+    expect(content).to_contain_text("Changed 2 titles. Left 3 alone:")
+    expect(content.get_by_role("link", name=MARKUP, exact=True)).to_be_visible()
+    expect(content.locator(".titles-row")).to_have_count(2)
+    expect(row_with(tabs, too_long)).to_contain_text("Hermes allows 100")
+    expect(row_with(tabs, "Invoice export as CSV")).to_contain_text("Another session has that title")
+    tabs.look("titles-left-alone")
+
+
+def test_a_long_audit_survives_a_reload_and_can_be_stopped(tabs, profile, dashboard):
+    add_untitled(profile.db, 30)
+    answers = threading.Semaphore(22)
+
+    def answer(prompt):
+        answers.acquire(timeout=60)
+        return re.search(r"bicycle number \d+", prompt)[0].capitalize()
+
+    dashboard.hermes.model.side = answer
+    content = tabs.open("titles")
+    tabs.button("Start audit").click()
+    expect(content).to_contain_text("asking the model, 22 of 30")
+    tabs.page.reload()
+    expect(content).to_contain_text("asking the model, 22 of 30")
+    expect(content).to_contain_text("22 undecided")
+    tabs.look("titles-running")
+    tabs.button("Stop").click()
+    expect(content).to_contain_text("Stopping")
+    answers.release()
+    expect(content).to_contain_text("Stopped.")
+    expect(content).to_contain_text("23 undecided")
+
+    tabs.button("Accept").first.click()
+    tabs.button("Next").click()
+    expect(content.locator(".titles-row")).to_have_count(3)
+    tabs.button("Accept").first.click()
+    expect(tabs.button("Apply 2 titles")).to_be_enabled()
+    tabs.look("titles-stopped")
+
+
+def test_a_refused_key_is_explained(tabs, profile, dashboard):
+    add_untitled(profile.db, 2)
+    dashboard.hermes.model.side = lambda prompt: 401
+    content = tabs.open("titles")
+    tabs.button("Start audit").click()
+    expect(content.get_by_role("alert")).to_contain_text("with or without the model")
+    tabs.look("titles-failed")
+    content.get_by_label("Ask the model").click()
+    tabs.button("Start audit").click()
+    expect(content).to_contain_text("2 undecided")
+
+
+def test_search_and_recap_lead_to_the_chat(tabs, profile, terminal):
+    add_samples(profile.db)
+    terminal.json(PLUGIN, "audit", "--apply")
+    profile.db.add("marked", chat(f"Ask the landlord about {MARKUP}"), title=MARKUP)
+    chat_address = f"/chat?resume=marked&profile={profile.name}"
+    content = tabs.open("titles", "view=search")
+    tabs.tab_to(content.get_by_label("Words to find"))
+    tabs.page.keyboard.type("landl\n")
+    expect(content).to_contain_text("2 conversations")
+    tabs.page.reload()
+    expect(content.get_by_role("link", name=MARKUP)).to_have_attribute("href", chat_address)
+    tabs.look("titles-search")
+    content.get_by_label("Words to find").fill("zeppelin")
+    tabs.button("Find").click()
+    expect(content).to_contain_text("No conversation matches.")
+    tabs.look("titles-search-nothing")
+
+    press(tabs, tabs.button("Recap"))
+    expect(content).to_contain_text("8 conversations")
+    expect(content).to_contain_text("Commits: Round each line before adding tax")
+    expect(content.get_by_role("link", name=MARKUP)).to_have_attribute("href", chat_address)
+    tabs.look("titles-recap")
+    press(tabs, tabs.button("Today"))
+    expect(content).not_to_contain_text("sourdough")
