@@ -108,6 +108,7 @@ class ListingPhrases:
     received: str
     replaced: str
     waiting: str
+    withdrawn: str
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,13 @@ from hermes_common.base.text import join_lines
 
 from .advice.due import Due, SessionSize, Urgency
 from .advice.levels import Level, Signal
-from .phrases import LevelPhrases, Phrases
+from .phrases import LevelPhrases, Phrases, phrases_in
 
 if TYPE_CHECKING:
     from .packet.drift import Drift
 
 _FILES_NAMED = 8
+_DRIFT_CHARS = 1500
 
 
 def for_level(phrases: LevelPhrases, level: Level) -> str:
@@ -90,6 +91,16 @@ def drift_sentences(drift: "Drift", phrases: Phrases) -> list[str]:
             names += f" (+{len(drift.files) - _FILES_NAMED})"
         sentences.append(say.files.format(names=names))
     return sentences
+
+
+def with_changes(prompt: str, drift: "Drift") -> str:
+    """All that a session is given with a packet."""
+    if drift.is_empty:
+        return prompt
+    from hermes_common.base.excerpt import opening
+
+    changes = " ".join(drift_sentences(drift, phrases_in("en")))
+    return f"{prompt}\nSince that handoff: {opening(changes, _DRIFT_CHARS)}"
 
 
 def _quoted(text: str) -> str:

@@ -118,7 +118,12 @@ def _packet_here(
             break
         is_here = row.chat == caller.chat and (bool(row.chat) or row.project == project)
         is_earlier = row.session_id not in present and not is_resumed(row)
-        if is_here and is_earlier and (work := _work_in_packet(history, caller, row)):
+        if (
+            is_here
+            and is_earlier
+            and row.state != "withdrawn"
+            and (work := _work_in_packet(history, caller, row))
+        ):
             return work
     return None
 

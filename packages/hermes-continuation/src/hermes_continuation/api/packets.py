@@ -162,8 +162,10 @@ def _path_named(index: PacketIndex, name: str, cwd: Path) -> Path:
 
 def _unnamed_choices(profile: Profile[Settings], caller: Caller, search: PacketSearch) -> list[Path]:
     """Someone else may have written a chat's packet, and the terminal's agent would follow it."""
-    from_chats = PacketIndex(profile.store).made_in_chats() if caller.is_owner else set()
-    return [path for path in _newest_first(profile, caller, search) if path.resolve() not in from_chats]
+    index = PacketIndex(profile.store)
+    from_chats = index.made_in_chats() if caller.is_owner else set()
+    passed_over = from_chats | index.withdrawn()
+    return [path for path in _newest_first(profile, caller, search) if path.resolve() not in passed_over]
 
 
 def _newest_first(profile: Profile[Settings], caller: Caller, search: PacketSearch) -> list[Path]:

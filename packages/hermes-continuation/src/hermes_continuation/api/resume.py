@@ -144,7 +144,8 @@ class _Resumer:
             with self.profile.history() as history:
                 session_ids = [part.id for part in history.lineage(work.session)]
         rows = (row for row in self._rows() if row.session_id in session_ids and not is_resumed(row))
-        return next(filter(None, map(self._trusted, rows)), None)
+        standing = (row for row in rows if row.state != "withdrawn")
+        return next(filter(None, map(self._trusted, standing)), None)
 
     def _source(self, made: _Made) -> EarlierWork | None:
         """The conversation that a packet came from, if the caller can come back to it."""

@@ -1,53 +1,34 @@
 """A conversation's rules, and the user's corrections to them."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from hermes_common.base.clock import local
 from hermes_common.base.errors import UserError
-from hermes_common.base.excerpt import excerpt
-from hermes_common.base.redact import has_private_key
 from hermes_common.conversation.caller import Caller
 from hermes_common.conversation.completer import Completer
 from hermes_common.conversation.messages import Conversation, Session
 from hermes_common.profile.profile import Profile
 
 from ..brief.compose import compose
-from ..brief.finding import Ending, Finding, flat
-from ..brief.merge import merged
-from ..brief.quotation import LONGEST_QUOTATION
-from ..brief.thread import time_text
-from ..packet.build import corrected
-from ..packet.json_form import packet_to_json
-from ..packet.markdown import to_markdown
-from ..packet.model import Packet
-from ..packet.released import brought_up_to_date
+from ..brief.finding import Finding, flat
 from ..settings import Settings
 from ..storage.listings import Listing, last_listing, save_listing
-from ..storage.packet_files import read_packet, rewrite_packet
-from ..storage.packet_index import IndexedPacket, PacketIndex, digest
-from ..storage.readings import save_correction
+from ..storage.packet_index import IndexedPacket, PacketIndex
 from .chain import carried_in
+from .corrections import (
+    RuleList,
+    end_rule,
+    in_order,
+    put_in_force,
+    rules_of_packet,
+    stands_for,
+    trusted_packet,
+)
 from .gather import evidence_from
 from .origin import find_origin
 from .projects import project_root
 from .reading import understand
 from .scope import HandoffScope
-
-
-@dataclass(frozen=True, kw_only=True)
-class RuleList:
-    """A rule's number is its place here, from 1."""
-
-    session_id: str
-    key: str  # what the conversation's findings are stored under
-    rules: tuple[Finding, ...]
-    packets: tuple[IndexedPacket, ...] = ()  # the caller's, made from it, that no session has seen yet
-    of_packet: bool = False  # they are a waiting packet's, so a model has nothing to read
-    unread: int = 0  # the user's messages that no model has read
-    problem: str = ""  # why the model didn't read them
 
 
 @dataclass(frozen=True)
@@ -78,7 +59,7 @@ def list_rules(
     return RuleList(
         session_id=conversation.session.id,
         key=read.key,
-        rules=_ordered(brief.of_kind("rule")),
+        rules=in_order(brief.of_kind("rule")),
         packets=packets,
         unread=len(brief.unread),
         problem=read.outcome.problem,
@@ -92,19 +73,10 @@ def remember_numbers(profile: Profile[Settings], caller: Caller, listed: RuleLis
 
 def add_rule(profile: Profile[Settings], caller: Caller, listed: RuleList, text: str) -> Correction:
     """It takes the next number, or that of a rule with the same words."""
-    rule = Finding(
-        text=_checked(text.strip()),
-        at=local(time.time(), profile.zone).isoformat(),  # so exact that one added again is a new rule
-        session_id=listed.session_id,
-        by="person",
-        status="in_force",
-    )
-    typed = [known for known in listed.rules if known.by == "person" and _stands_for(known, rule)]
-    rule = typed[0] if typed else rule
-    changed = 0 if typed else _correct(profile, listed, rule)
+    rule, changed = put_in_force(profile, listed, text)
     last = last_listing(profile.store, caller)
     shown = list(last.rules if last and _is_about(last, listed) else listed.rules)
-    place = next((place for place, known in enumerate(shown) if _stands_for(known, rule)), len(shown))
+    place = next((place for place, known in enumerate(shown) if stands_for(known, rule)), len(shown))
     shown[place : place + 1] = [rule]
     save_listing(profile.store, caller, Listing(listed.key, tuple(shown)))
     return Correction(place + 1, rule, changed)
@@ -123,34 +95,15 @@ def drop_rule(profile: Profile[Settings], caller: Caller, listed: RuleList, numb
     rule = next((known for known in listed.rules if _is_same(known, shown)), shown)
     if rule.status == "ended":
         raise UserError(f"Rule {number} has already ended. `rules add` puts a rule back.")
-    ending = Ending(text="", at=time_text(time.time(), profile.zone), session_id=listed.session_id)
-    dropped = replace(rule, status="ended", ending=ending)
-    changed = _correct(profile, listed, dropped)
+    dropped, changed = end_rule(profile, listed, rule)
     rules = tuple(dropped if known is shown else known for known in last.rules)
     save_listing(profile.store, caller, replace(last, rules=rules))
     return Correction(number, dropped, changed)
 
 
-def _checked(text: str) -> str:
-    if len(text) > LONGEST_QUOTATION:
-        raise UserError(
-            f"A rule can have at most {LONGEST_QUOTATION} characters. Shorten it, or add it in parts."
-        )
-    if has_private_key(text):
-        raise UserError("That holds a private key, so it was not saved. Take it out and try again.")
-    masked = excerpt(text, LONGEST_QUOTATION).strip()
-    if not masked:
-        raise UserError("Type the rule after `rules add`.")
-    return masked
-
-
 def _is_same(one: Finding, other: Finding) -> bool:
     same_origin = one.session_id == other.session_id and one.message_ids == other.message_ids
     return same_origin and one.at == other.at and flat(one.text) == flat(other.text)
-
-
-def _stands_for(known: Finding, rule: Finding) -> bool:
-    return known.status != "ended" and flat(known.text) == flat(rule.text)
 
 
 def _is_about(listing: Listing, listed: RuleList) -> bool:
@@ -173,29 +126,10 @@ def _of_waiting_packet(
         or (conversation and conversation.session.id == row.session_id)
     ):
         return None
-    packet = _trusted_packet(row)
+    packet = trusted_packet(row)
     if packet is None or packet.brief is None:
         return None
-    return RuleList(
-        session_id=packet.session_id,
-        key=packet.brief.key or packet.packet_id,  # one that was only typed has no conversation
-        rules=_ordered(packet.rules),
-        packets=(row,),
-        of_packet=True,
-        unread=packet.brief.unread,
-    )
-
-
-def _ordered(rules: Sequence[Finding]) -> tuple[Finding, ...]:
-    return tuple(sorted(rules, key=lambda rule: (rule.moment, rule.message_ids)))
-
-
-def _trusted_packet(row: IndexedPacket) -> Packet | None:
-    try:
-        packet = read_packet(Path(row.path)).packet
-    except UserError:
-        return None
-    return brought_up_to_date(packet) if row.vouches_for(packet) else None
+    return rules_of_packet(row, packet)
 
 
 def _undelivered(
@@ -204,27 +138,7 @@ def _undelivered(
     """By key as well as by id, since two files may hold conversations with one id."""
     rows = []
     for row in PacketIndex(profile.store).undelivered([*conversation.lineage, conversation.session.id]):
-        packet = _trusted_packet(row) if row.belongs_to(caller) else None
+        packet = trusted_packet(row) if row.belongs_to(caller) else None
         if packet and packet.brief and packet.brief.key in (*conversation.lineage, key):
             rows.append(row)
     return tuple(rows)
-
-
-def _correct(profile: Profile[Settings], listed: RuleList, correction: Finding) -> int:
-    """Returns how many packets it changed."""
-    save_correction(profile.store, listed.key, correction)
-    changed = 0
-    for row in listed.packets:
-        if packet := _trusted_packet(row):
-            _revise(PacketIndex(profile.store), row, corrected(packet, correction), correction)
-            changed += 1
-    return changed
-
-
-def _revise(index: PacketIndex, row: IndexedPacket, packet: Packet, correction: Finding) -> None:
-    """Both digests are accepted while the file changes, so that a kill can't lose the packet."""
-    carried = carried_in(row)
-    carried = replace(carried, findings=merged(carried.findings, [correction]))
-    index.revise(row, [*row.digest.split(), digest(packet)], carried)
-    rewrite_packet(Path(row.path), packet_to_json(packet), to_markdown(packet))
-    index.revise(row, [digest(packet)], carried)

@@ -81,6 +81,7 @@ def _row(packet: "ListedPacket", say: "ListingPhrases", zone: tzinfo | None) -> 
         "assigned": say.assigned,
         "received": say.received,
         "replaced": say.replaced,
+        "withdrawn": say.withdrawn,
         "expired": say.expired,
         "auto_resume_off": say.auto_resume_off,
         "edited": say.edited,

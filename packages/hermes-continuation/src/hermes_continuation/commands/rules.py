@@ -15,7 +15,7 @@ from ..settings import Settings
 from .options import from_option, locale_option, no_model_option, phrases_for, session_option, source_flags
 
 if TYPE_CHECKING:
-    from ..api.rules import RuleList
+    from ..api.corrections import RuleList
     from ..api.scope import HandoffScope
     from ..brief.finding import Finding, FindingStatus
     from ..phrases import Phrases, RulesPhrases

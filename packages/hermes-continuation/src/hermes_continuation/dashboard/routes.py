@@ -1,5 +1,19 @@
-from hermes_common.dashboard.route import Route
+"""What the Handoffs tab can ask for."""
+
+from hermes_common.dashboard.route import Route, reads, writes
 
 from ..settings import Settings
+from . import brief, changes, lists
 
-ROUTES: tuple[Route[Settings], ...] = ()
+ROUTES: tuple[Route[Settings], ...] = (
+    reads("packets", lists.packets, lists.PacketsQuery),
+    reads("places", lists.places, lists.PageQuery),
+    reads("files", lists.files, lists.PageQuery),
+    reads("sessions", lists.sessions, lists.PageQuery),
+    reads("packet", brief.packet, brief.PacketQuery),
+    reads("source", brief.source, brief.LineQuery),
+    writes("create", changes.create, changes.NewHandoff),
+    writes("add-rule", changes.add_rule, changes.NewRule),
+    writes("drop-rule", changes.drop_rule, brief.LineQuery),
+    writes("withdraw", changes.withdraw, brief.PacketQuery),
+)

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from ..api.pickup import Pickup
     from ..api.pickup_text import DeliveryText
 
-_DRIFT_CHARS = 1500
 _MOST_LEFT_SESSIONS = 200
 
 
@@ -37,7 +36,12 @@ class Pickups:
         if start.pickup is None:
             return None
         self._under_way[profile.home, turn.session_id] = start.pickup
-        return _with_changes(start.pickup.content)
+        content = start.pickup.content
+        if content.drift is None:
+            return content.prompt
+        from ..wording import with_changes
+
+        return with_changes(content.prompt, content.drift)
 
     def turn_answered(self, profile: Profile[Settings], turn: Turn) -> str:
         """The line that tells the person that a packet came with this turn, or ""."""
@@ -59,18 +63,6 @@ class Pickups:
             self._left_sessions.append(session_id)
             self._under_way.pop((profile.home, session_id), None)
             release_packets(profile, session_id)
-
-
-def _with_changes(content: "DeliveryText") -> str:
-    if content.drift is None or content.drift.is_empty:
-        return content.prompt
-    from hermes_common.base.excerpt import opening
-
-    from ..phrases import phrases_in
-    from ..wording import drift_sentences
-
-    changes = " ".join(drift_sentences(content.drift, phrases_in("en")))
-    return f"{content.prompt}\nSince that handoff: {opening(changes, _DRIFT_CHARS)}"
 
 
 def _arrival_line(content: "DeliveryText", locale: str) -> str:

@@ -25,7 +25,15 @@ _WAITING_FROM = "state = 'waiting' AND person = ? AND chat = ? AND session_id = 
 DeliveryState = Literal["waiting", "received", "stored"]
 # The same in more detail. expired, auto_resume_off, edited and file_only all open only by `resume`.
 Standing = Literal[
-    "waiting", "assigned", "received", "replaced", "expired", "auto_resume_off", "edited", "file_only"
+    "waiting",
+    "assigned",
+    "received",
+    "replaced",
+    "withdrawn",
+    "expired",
+    "auto_resume_off",
+    "edited",
+    "file_only",
 ]
 
 
@@ -40,8 +48,8 @@ class IndexedPacket:
     project: str
     session_id: str
     carried: str  # a `Carried`, as JSON
-    # assigned: to a session that hasn't seen it yet. replaced: by a newer one.
-    state: Literal["waiting", "assigned", "received", "replaced"] = "waiting"
+    # assigned: to a session that hasn't seen it yet. replaced: by a newer one. withdrawn: by the owner.
+    state: Literal["waiting", "assigned", "received", "replaced", "withdrawn"] = "waiting"
     received_by: str | None = None  # the first session to take it; `deliveries` has them all
     made_in: str = ""  # the session in which `create` was typed, or else the one that it read
     successor: str | None = None  # the session that followed that one, once it has taken the packet
@@ -52,8 +60,8 @@ class IndexedPacket:
         return "waiting" if self.state == "waiting" and now - self.created_at < WAIT_SECONDS else "stored"
 
     def standing(self, packet: "Packet", now: float, *, auto_resume: bool) -> Standing:
-        if self.state == "received":
-            return "received"
+        if self.state in ("received", "withdrawn"):
+            return self.state
         if not self.vouches_for(packet):
             return "edited"
         if self.state != "waiting":
@@ -61,6 +69,10 @@ class IndexedPacket:
         if now - self.created_at >= WAIT_SECONDS:
             return "expired"
         return "waiting" if auto_resume else "auto_resume_off"
+
+    @property
+    def is_undelivered(self) -> bool:
+        return self.state in ("waiting", "assigned")
 
     def vouches_for(self, packet: "Packet") -> bool:
         return digest(packet) in self.digest.split()
@@ -125,8 +137,14 @@ class PacketIndex:
         return self._select("person = ? AND chat = ?", caller.person, caller.chat)
 
     def made_in_chats(self) -> set[Path]:
+        return self._paths("chat != ''")
+
+    def withdrawn(self) -> set[Path]:
+        return self._paths("state = 'withdrawn'")
+
+    def _paths(self, where: str) -> set[Path]:
         with self._store.read() as db:
-            rows = db.execute("SELECT path FROM packets WHERE chat != ''").fetchall()
+            rows = db.execute(f"SELECT path FROM packets WHERE {where}").fetchall()
         return {Path(row["path"]).resolve() for row in rows}
 
     def by_id(self, packet_id: str) -> IndexedPacket | None:
@@ -143,7 +161,8 @@ class PacketIndex:
         newest = found[0]
         is_owed = newest.made_in in left_sessions and newest.successor is None
         is_own = caller.session_id in (newest.made_in, newest.session_id)
-        return newest if is_owed and not is_own and newest.state != "replaced" else None
+        is_void = newest.state in ("replaced", "withdrawn")
+        return newest if is_owed and not is_own and not is_void else None
 
     def assign(self, row: IndexedPacket, session_id: str, *, is_successor: bool) -> None:
         with self._store.write() as db:
@@ -170,6 +189,16 @@ class PacketIndex:
                 newer = self._select(where, row.person, row.chat, row.project, row.created_at)
                 sql = "UPDATE packets SET state = ?, received_by = NULL WHERE id = ?"
                 db.execute(sql, ("replaced" if newer else "waiting", row.id))
+
+    def withdraw(self, packet_id: str) -> bool:
+        """False if it no longer waits. A session that was about to get it doesn't."""
+        sql = """UPDATE packets SET state = 'withdrawn', received_by = NULL
+            WHERE id = ? AND state IN ('waiting', 'assigned')"""
+        with self._store.write() as db:
+            if not db.execute(sql, (packet_id,)).rowcount:
+                return False
+            db.execute("DELETE FROM deliveries WHERE packet_id = ?", (packet_id,))
+        return True
 
     def disown(self, row: IndexedPacket) -> None:
         with self._store.write() as db:

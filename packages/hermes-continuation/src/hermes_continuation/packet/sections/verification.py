@@ -14,7 +14,9 @@ from ..inputs import GatheredEvidence, StatedValues
 from ..model import Check, Verification
 from .earlier_checks import COMMAND_CHARS, earlier_checks, gate_text
 
-_STORED_COMMAND_CHARS = 2000
+ONLY_CLAIMED = "only claimed by the agent"
+STORED_COMMAND_CHARS = 2000
+
 _DETAIL_CHARS = 400
 _MOST_CHECKS = 300
 
@@ -25,7 +27,7 @@ def verification(stated: StatedValues, found: GatheredEvidence, clean: Cleaner) 
     by_person = () if stated.by_agent else unique(map(clean, stated.verified))
     runs = found.record.checks if found.record else []
     only_claimed = [
-        f"{clean(claim, COMMAND_CHARS)}: only claimed by the agent"
+        f"{clean(claim, COMMAND_CHARS)}: {ONLY_CLAIMED}"
         for claim in unproven_passes(stated, found)
         if not runs_named(claim, runs)
     ]
@@ -47,7 +49,7 @@ def checks(stated: StatedValues, found: GatheredEvidence, clean: Cleaner) -> tup
     """The session's own, after those handed to it that it has not settled."""
     own = [
         Check(
-            command=clean(run.command.typed, _STORED_COMMAND_CHARS),
+            command=clean(run.command.typed, STORED_COMMAND_CHARS),
             folder=clean(run.command.cwd),
             status=run.status,
             detail=clean(run.detail, _DETAIL_CHARS),

@@ -1,0 +1,128 @@
+"""Adding and ending a rule, for later readings and in the packets that still wait."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from hermes_common.base.clock import local
+from hermes_common.base.errors import UserError
+from hermes_common.base.excerpt import excerpt
+from hermes_common.base.redact import has_private_key
+from hermes_common.profile.profile import Profile
+
+from ..brief.finding import Ending, Finding, flat
+from ..brief.merge import merged
+from ..brief.quotation import LONGEST_QUOTATION
+from ..brief.thread import time_text
+from ..packet.build import corrected
+from ..packet.json_form import packet_to_json
+from ..packet.markdown import to_markdown
+from ..packet.model import Brief, Packet
+from ..packet.released import brought_up_to_date
+from ..settings import Settings
+from ..storage.packet_files import read_packet, rewrite_packet
+from ..storage.packet_index import IndexedPacket, PacketIndex, digest
+from ..storage.readings import save_correction
+from .chain import carried_in
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleList:
+    """A rule's number is its place here, from 1."""
+
+    session_id: str
+    key: str  # what the conversation's findings are stored under
+    rules: tuple[Finding, ...]
+    packets: tuple[IndexedPacket, ...] = ()  # the caller's, made from it, that no session has seen yet
+    of_packet: bool = False  # they are a waiting packet's, so a model has nothing to read
+    unread: int = 0  # the user's messages that no model has read
+    problem: str = ""  # why the model didn't read them
+
+
+class RuleChange(NamedTuple):
+    rule: Finding
+    packets_changed: int
+
+
+def rules_of_packet(row: IndexedPacket, packet: Packet) -> RuleList:
+    brief = packet.brief or Brief()
+    return RuleList(
+        session_id=packet.session_id,
+        key=brief.key or packet.packet_id,  # one that was only typed has no conversation
+        rules=in_order(packet.rules),
+        packets=(row,),
+        of_packet=True,
+        unread=brief.unread,
+    )
+
+
+def put_in_force(profile: Profile[Settings], listed: RuleList, text: str) -> RuleChange:
+    """Words that were typed before change nothing."""
+    rule = Finding(
+        text=_checked(text.strip()),
+        at=local(time.time(), profile.zone).isoformat(),  # so exact that one added again is a new rule
+        session_id=listed.session_id,
+        by="person",
+        status="in_force",
+    )
+    for known in listed.rules:
+        if known.by == "person" and stands_for(known, rule):
+            return RuleChange(known, 0)
+    return RuleChange(rule, _correct(profile, listed, rule))
+
+
+def end_rule(profile: Profile[Settings], listed: RuleList, rule: Finding) -> RuleChange:
+    ending = Ending(text="", at=time_text(time.time(), profile.zone), session_id=listed.session_id)
+    dropped = replace(rule, status="ended", ending=ending)
+    return RuleChange(dropped, _correct(profile, listed, dropped))
+
+
+def stands_for(known: Finding, rule: Finding) -> bool:
+    return known.status != "ended" and flat(known.text) == flat(rule.text)
+
+
+def in_order(rules: Sequence[Finding]) -> tuple[Finding, ...]:
+    return tuple(sorted(rules, key=lambda rule: (rule.moment, rule.message_ids)))
+
+
+def trusted_packet(row: IndexedPacket) -> Packet | None:
+    try:
+        packet = read_packet(Path(row.path)).packet
+    except UserError:
+        return None
+    return brought_up_to_date(packet) if row.vouches_for(packet) else None
+
+
+def _checked(text: str) -> str:
+    if len(text) > LONGEST_QUOTATION:
+        raise UserError(
+            f"A rule can have at most {LONGEST_QUOTATION} characters. Shorten it, or add it in parts."
+        )
+    if has_private_key(text):
+        raise UserError("That holds a private key, so it was not saved. Take it out and try again.")
+    masked = excerpt(text, LONGEST_QUOTATION).strip()
+    if not masked:
+        raise UserError("Type the rule after `rules add`.")
+    return masked
+
+
+def _correct(profile: Profile[Settings], listed: RuleList, correction: Finding) -> int:
+    """Returns how many packets it changed."""
+    save_correction(profile.store, listed.key, correction)
+    changed = 0
+    for row in listed.packets:
+        if packet := trusted_packet(row):
+            _revise(PacketIndex(profile.store), row, corrected(packet, correction), correction)
+            changed += 1
+    return changed
+
+
+def _revise(index: PacketIndex, row: IndexedPacket, packet: Packet, correction: Finding) -> None:
+    """Both digests are accepted while the file changes, so that a kill can't lose the packet."""
+    carried = carried_in(row)
+    carried = replace(carried, findings=merged(carried.findings, [correction]))
+    index.revise(row, [*row.digest.split(), digest(packet)], carried)
+    rewrite_packet(Path(row.path), packet_to_json(packet), to_markdown(packet))
+    index.revise(row, [digest(packet)], carried)

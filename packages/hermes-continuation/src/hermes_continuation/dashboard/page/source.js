@@ -1,0 +1,51 @@
+// The messages or the command that a line rests on.
+import { Verbatim, whenLoaded } from "./common/parts.js";
+import { linkToChat } from "./common/place.js";
+import { useLoaded } from "./common/requests.js";
+import { h } from "./common/sdk.js";
+import { moment } from "./common/words.js";
+import { server } from "./server.js";
+
+/** @import { BriefLine, LineSource, Passage } from "./routes.d.ts" */
+
+/** @type {Record<Passage["speaker"], string>} */
+const SPEAKERS = {
+  user: "You wrote",
+  agent: "The agent wrote",
+  task: "A scheduled task said",
+  command: "The agent ran",
+};
+
+/** @type {Record<LineSource["lack"], string>} */
+const LACKS = {
+  "": "",
+  typed: "It was given directly, by a command, a tool or this page, so it rests on no message.",
+  uncited: "The packet doesn't record a message or command for this.",
+  session_gone: "Its session is not in Hermes' history.",
+  elsewhere: "It is from another agent's session, which is not in Hermes' history.",
+  message_gone: "What it rests on is no longer in the session. It may have been undone.",
+};
+
+/** @param {{id: string, line: BriefLine}} props */
+export function Source({ id, line }) {
+  const source = useLoaded(() => server.get("source", { packet_id: id, line_id: line.id }), [id, line.id]);
+  const shown = whenLoaded(source, ({ passages, lack }) => [
+    lack && h("p", { key: "lack", className: "hs-quiet" }, LACKS[lack]),
+    ...passages.map((passage, key) => h(Quoted, { key, ...passage })),
+  ]);
+  return h("div", { className: "handoffs-source" }, shown);
+}
+
+/** @param {Passage} passage */
+function Quoted({ speaker, at, stretches, output, session_id }) {
+  const words = stretches.map(({ text, is_quoted }, key) => h(is_quoted ? "mark" : "span", { key }, text));
+  const where = session_id ? h("a", { href: linkToChat(session_id) }, "open the chat") : "the packet's copy";
+  const label = SPEAKERS[speaker];
+  return h(
+    "figure",
+    null,
+    h("figcaption", { className: "hs-quiet" }, label, at > 0 && `, ${moment(at)}`, " · ", where),
+    h("blockquote", { className: "hs-verbatim", tabIndex: 0, "aria-label": label }, words),
+    output && h(Verbatim, { label: "Its output", text: output }),
+  );
+}

@@ -1,0 +1,150 @@
+"""A few projects' sessions and their handoffs, for the Handoffs tab."""
+
+import json
+import time
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from unittest.mock import patch
+
+from hermes_common.profile.profile import Profile
+from hermes_continuation.api import amend, create
+from hermes_continuation.api.from_session import create_from_session
+from hermes_continuation.commands import PLUGIN
+from hermes_continuation.storage.deliveries import Delivery, save_delivery
+from hermes_continuation.storage.packet_index import PacketIndex
+
+from .brief_model import Note, Reader, Rule
+from .history import agent, chat, edit, shell, todos, user
+from .projects import repository
+from .terminal import Model
+
+HOUR = 3600
+GOAL = "Export invoices as XML that passes the tax office's schema."
+RULE = "Never touch billing_schema.sql"
+ENDED_RULE = "don't commit anything yet"
+RELEASED = Path(__file__).parents[2] / "packages" / PLUGIN.info.name / "tests" / "released"
+
+
+@dataclass(frozen=True)
+class Samples:
+    """The packets' ids, by their states."""
+
+    project: Path  # where `waiting` waits
+    waiting: str
+    delivered: str  # to the session that `waiting` was made from
+    expired: str
+    withdrawn: str
+    in_chat: str
+
+
+def profile_at(home):
+    return Profile.at(PLUGIN.info, home, {})
+
+
+def add_samples(db, folder):
+    """`db` is a Hermes home's history. The projects are made in `folder`."""
+    profile = profile_at(db.path.parent)
+    billing = repository(folder / "billing", {"export.py": "rows = []\n"})
+    site = repository(folder / "docs-site")
+    _add_session(db, "search", 75, chat("Add search to the docs site"), cwd=str(site), title="Docs search")
+    expired = _hand_off(profile, "search", 74, Reader(goal="Add search to the docs site."))
+    _add_session(db, "export-1", 28, _first_day(billing), cwd=str(billing), title="Invoice export")
+    delivered = _hand_off(profile, "export-1", 27, _FIRST_READER)
+    notes = repository(folder / "backup-scripts")
+    _add_session(
+        db, "backup", 9, chat("Move the nightly backup to the NAS"), cwd=str(notes), title="NAS backup"
+    )
+    withdrawn = _hand_off(profile, "backup", 8, Reader(goal="Move the nightly backup to the NAS."))
+    amend.withdraw(profile, withdrawn)
+    trip = chat("Plan three days in Lisbon in May. Never book a flight before noon.")
+    ids = {"user_id": "4821", "chat_id": "4821", "chat_type": "dm"}
+    _add_session(db, "trip", 5, trip, source="telegram", title="Lisbon in May", **ids)
+    reader = Reader(goal="Plan three days in Lisbon in May.", rules=["Never book a flight before noon"])
+    in_chat = _hand_off(profile, "trip", 4, reader)
+    _add_session(db, "export-2", 2, _second_day(billing), cwd=str(billing), title="Invoice export as XML")
+    _deliver(profile, delivered, "export-2")
+    waiting = _hand_off(profile, "export-2", 1, _READER)
+    amend.add_rule_to(profile, waiting, "Ask before adding a dependency")
+    return Samples(billing, waiting, delivered, expired, withdrawn, in_chat)
+
+
+def add_old_packet(project, goal):
+    """As 0.3 wrote them: a file that no index knows."""
+    task = {"completed_work": ["Parser"], "known_blockers": [], "do_not_touch": ["vendor/"]}
+    repo = {"path": str(project), "git_available": False, "branch": None, "head": None}
+    packet = {
+        "schema_version": "0.1.0",
+        "created_at": "2026-05-14T22:22:12+00:00",
+        "source": "hermes-handoff",
+        "current_goal": goal,
+        "repo": repo | {"status_short": "", "changed_files": []},
+        "task_state": task | {"in_progress": "", "next_recommended_task": "Write the tests"},
+        "verification": {
+            "verified_gates": ["make lint"],
+            "failing_gates": [],
+            "not_run_gates": ["make test"],
+        },
+        "safety": {"redaction_count": 0, "blocked": False, "blocked_reason": None},
+        "resume_prompt": f"Continue this work: {goal}",
+    }
+    path = project / ".hermes" / "handoffs" / "20260514-222212-handoff.json"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(packet), encoding="utf-8")
+    return path
+
+
+def _first_day(project):
+    return [
+        user(f"We need to export invoices for the tax office. {RULE}, and {ENDED_RULE}."),
+        edit(project / "export.py"),
+        agent("I wrote a CSV exporter, but their portal rejects CSV. It takes only XML."),
+    ]
+
+
+def _second_day(project):
+    return [
+        user("Carry on, and export the invoices as XML. Keep amounts in cents. You can commit now."),
+        todos(
+            completed=["Write the XML exporter"],
+            in_progress=["Round VAT per line"],
+            pending=["Document the export command"],
+        ),
+        shell("mypy export.py", "Success: no issues found in 1 source file"),
+        edit(project / "export.py"),
+        shell("ruff check .", "All checks passed!"),
+        shell("pytest", "FAILED test_export.py::test_vat_rounding\n1 failed, 23 passed in 0.8s", 1),
+        agent("I used ElementTree, so nothing needs installing. VAT is a cent off. Include credit notes?"),
+    ]
+
+
+_READER = Reader(
+    goal=Note(GOAL, at="export the invoices as XML"),
+    rules=[RULE, Rule(ENDED_RULE, ended_by="You can commit now"), "Keep amounts in cents"],
+    open=[Note("Should credit notes be exported too?", at="Include credit notes?", waiting_for="user")],
+    next_step=Note("Fix the VAT rounding, which is a cent off.", at="VAT is a cent off"),
+    decisions=[Note("Write the XML with ElementTree.", at="I used ElementTree")],
+    facts=[Note("The schema is in schemas/invoice_v2.xsd.", at="I used ElementTree")],  # no one said so
+    dead_ends=[Note("CSV: the tax office's portal rejects it.", at="rejects CSV")],
+)
+_FIRST_READER = replace(_READER, goal="Export invoices for the tax office.")
+
+
+def _add_session(db, session_id, hours_ago, rows, **columns):
+    db.add(session_id, rows, at=time.time() - hours_ago * HOUR, **columns)
+
+
+def _hand_off(profile, session_id, hours_ago, reader):
+    with patch.object(create, "datetime") as clock:
+        clock.now.return_value = datetime.fromtimestamp(time.time() - hours_ago * HOUR, UTC)
+        return create_from_session(profile, session_id, Model(reader)).packet.packet_id
+
+
+def _deliver(profile, packet_id, session_id):
+    index = PacketIndex(profile.store)
+    row = index.by_id(packet_id)
+    sent = {"kind": "packet", "subject": row.path, "packet_id": row.id, "progress": "settled"}
+    save_delivery(
+        profile.store, Delivery(session_id=session_id, person=row.person, chat="", at=time.time(), **sent)
+    )
+    index.mark_received(row.id, session_id)
