@@ -61,6 +61,16 @@ def test_packets_are_listed_by_place_with_state_and_chain(routes, samples):
     assert routes.get("files")["packets"] == []
 
 
+def test_a_long_list_is_paged(routes, profile):
+    for number in range(23):
+        profile.db.add(f"s{number}", chat(f"Fix bug {number}"), at=1e9 + number * 60)
+    first = routes.get("sessions")
+    second = routes.get("sessions", page=2)
+    assert (len(first["sessions"]), first["has_more"], second["has_more"]) == (20, True, False)
+    assert [session["id"] for session in second["sessions"]] == ["s2", "s1", "s0"]
+    assert "no such page" in routes.refusal("GET", "packets", page=0)
+
+
 def test_the_text_shown_after_corrections_is_what_the_hook_gives(routes, profile, samples):
     asked = {"packet_id": samples.waiting}
     before = routes.get("packet", **asked)

@@ -20,7 +20,7 @@ from .projects import repository
 from .terminal import Model
 
 HOUR = 3600
-GOAL = "Export invoices as XML that passes the tax office's schema."
+GOAL = "Export invoices as XML for the tax office."
 RULE = "Never touch billing_schema.sql"
 ENDED_RULE = "don't commit anything yet"
 RELEASED = Path(__file__).parents[2] / "packages" / PLUGIN.info.name / "tests" / "released"

@@ -9,11 +9,15 @@ import pytest
 
 from hermes_common.conversation.caller import Caller
 from hermes_common.conversation.messages import Session
+from hermes_continuation.api.line_source import source_of
 from hermes_continuation.commands import PLUGIN
+from hermes_continuation.packet.outline import outline
+from hermes_continuation.storage.packet_files import read_packet
 from tests.support.agent_logs import Claude, Codex, Pi, write_lines
 from tests.support.context import Context
 from tests.support.history import shell, user
 from tests.support.projects import repository
+from tests.support.sample_handoffs import profile_at
 from tests.support.terminal import Model
 
 NAMES = {"claude": "Claude Code", "codex": "Codex", "pi": "pi"}
@@ -40,6 +44,22 @@ def add_session(agent, folder, session_id, request, written_at=1000):
     path = write_lines(Path.home() / name, records)
     os.utime(path, (written_at, written_at))
     return path
+
+
+def test_a_line_opens_its_command_in_the_agents_file_while_that_lasts(terminal, home, project):
+    claude = Claude(project)
+    records = [
+        claude.user("Fix the importer"),
+        claude.tool("Bash", {"command": "pytest"}, "3 passed in 0.1s"),
+    ]
+    path = write_lines(Path.home() / ".claude/projects/any/c1.jsonl", *records)
+    made = terminal.json(PLUGIN, "create", "--from", "claude", "--no-model")
+    packet = read_packet(Path(made["json_path"])).packet
+    check = next(line for line in outline(packet) if line.part == "check")
+    (passage,) = source_of(profile_at(home), packet.packet_id, check.id).passages
+    assert (passage.agent, passage.output) == ("Claude Code", "3 passed in 0.1s")
+    path.unlink()
+    assert source_of(profile_at(home), packet.packet_id, check.id).lack == "elsewhere"
 
 
 @pytest.mark.parametrize("agent", NAMES)

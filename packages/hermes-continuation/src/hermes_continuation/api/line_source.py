@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
 from typing import Literal
 
 from hermes_common.base.errors import UserError
@@ -10,6 +12,7 @@ from hermes_common.base.text import join_lines
 from hermes_common.conversation.messages import Conversation, Message
 from hermes_common.conversation.steps import Plan, Shell, Step, TodoUpdate
 from hermes_common.profile.profile import Profile
+from hermes_common.sources.agents import AGENTS, agent_of, agent_sessions
 
 from ..brief.finding import Dated, Finding
 from ..evidence.record import SessionRecord
@@ -25,6 +28,7 @@ from .shelf import shelved
 
 _OUTPUT_CHARS = 4000
 _MOST_SESSIONS = 10  # of a chain, searched for a command
+_MOST_AGENT_SESSIONS = 30
 _SAME_SECONDS = 2
 
 # typed: it rests on no message. uncited: the packet doesn't say on which. elsewhere: another agent's session.
@@ -38,20 +42,24 @@ class Passage:
     stretches: list[Stretch]
     output: str = ""  # of a command
     session_id: str = ""  # empty for the packet's own copy
+    agent: str = ""  # the name of the other agent whose session that is
 
 
 @dataclass(frozen=True)
 class LineSource:
     passages: list[Passage]
-    lack: Lack = ""  # why Hermes' history doesn't have it
+    lack: Lack = ""  # why the original can't be shown
 
 
 def source_of(profile: Profile[Settings], packet_id: str, line_id: str) -> LineSource:
-    packet = shelved(profile, packet_id).packet
+    found = shelved(profile, packet_id)
+    packet = found.packet
     line = next((line for line in outline(packet) if line.id == line_id), None) if packet else None
     if packet is None or line is None:
         raise UserError("That line is no longer in the packet, or its file is gone. Reload the page.")
-    finder = _Finder(profile, brought_up_to_date(packet))
+    finder = _Finder(
+        profile, brought_up_to_date(packet), found.row.project if found.row else packet.repo.path
+    )
     if line.finding:
         return finder.of_finding(line.finding)
     if line.part in ("check", "claim", "action", "done") and line.by != "user":
@@ -63,6 +71,7 @@ def source_of(profile: Profile[Settings], packet_id: str, line_id: str) -> LineS
 class _Finder:
     profile: Profile[Settings]
     packet: Packet
+    project: str
 
     def of_finding(self, finding: Finding) -> LineSource:
         is_quotation = finding.kind in ("rule", "todo") or finding.by == "pattern"
@@ -119,9 +128,21 @@ class _Finder:
         ]
 
     def _conversation(self, session_id: str) -> Conversation | None:
+        origin = self.packet.session
+        if origin and origin.agent and origin.id == session_id:
+            return self._agents_conversation(origin.agent, session_id)
         with self.profile.history() as history:
             session = history.session(session_id)
             return history.conversation(with_folder(self.profile, session)) if session else None
+
+    def _agents_conversation(self, name: str, session_id: str) -> Conversation | None:
+        agent = next((agent for agent in AGENTS.values() if agent.name == name), None)
+        if agent is None:
+            return None
+        sessions = islice(agent_sessions(agent, Path(self.project)), _MOST_AGENT_SESSIONS)
+        return next(
+            (found.conversation for found in sessions if found.conversation.session.id == session_id), None
+        )
 
     def _why_missing(self, session_id: str) -> Lack:
         origin = self.packet.session
@@ -146,7 +167,9 @@ def _messages_meant(entry: Dated, message_ids: Sequence[int], conversation: Conv
 
 
 def _of_message(message: Message, conversation: Conversation, quotations: Sequence[str]) -> Passage:
-    calls = [_words_of(step) for step in conversation.own_steps if step.message_id == message.id]
+    calls = [
+        _words_of(step) for step in conversation.steps if step.message_id == message.id and not step.subagent
+    ]
     skill = f"/{message.skill}" if message.skill else ""
     text = join_lines(skill, message.text, *calls, *(attached.name for attached in message.attachments))
     return Passage(
@@ -154,6 +177,7 @@ def _of_message(message: Message, conversation: Conversation, quotations: Sequen
         at=message.at,
         stretches=marked(excerpt(text, LONGEST), quotations),
         session_id=conversation.session.id,
+        agent=_agent_name(conversation),
     )
 
 
@@ -173,7 +197,7 @@ def _shown_by(line: OutlineLine, conversation: Conversation) -> Iterator[Passage
                 yield _of_step(record, run.position.step, line.text)
     elif line.part == "action":
         for effect in record.side_effects:
-            if effect.kind == line.remark and holds(excerpt(effect.text, LONGEST), line.text):
+            if effect.kind == (line.remark or "other") and holds(excerpt(effect.text, LONGEST), line.text):
                 yield _of_step(record, effect.step, line.text)
     elif line.part == "done":
         updates = [step for step in conversation.own_steps if isinstance(step.deed, TodoUpdate)]
@@ -196,7 +220,13 @@ def _of_step(record: SessionRecord, number: int, quotation: str) -> Passage:
         stretches=marked(excerpt(typed, LONGEST), [quotation]),
         output=excerpt(step.output, _OUTPUT_CHARS),
         session_id=record.session_id,
+        agent=_agent_name(record.conversation),
     )
+
+
+def _agent_name(conversation: Conversation) -> str:
+    agent = agent_of(conversation.session.source)
+    return agent.name if agent else ""
 
 
 def _written_at(packet: Packet) -> float:

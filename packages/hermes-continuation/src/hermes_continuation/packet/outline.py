@@ -125,4 +125,5 @@ def _of_check(check: Check, by: Author) -> OutlineLine:
 
 def _of_record(packet: Packet) -> Iterator[OutlineLine]:
     yield from (_line("claim", claim.claim, "agent", claim.reason) for claim in packet.unsupported_claims)
-    yield from (_line("action", action.text, "command", action.kind) for action in packet.actions)
+    for action in packet.actions:
+        yield _line("action", action.text, "command", "" if action.kind == "other" else action.kind)

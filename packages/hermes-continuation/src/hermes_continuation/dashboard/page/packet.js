@@ -45,7 +45,12 @@ function Parts({ view, changed }) {
       "div",
       { className: "handoffs-columns" },
       h("div", { className: "hs-stack" }, h(Brief, { id: summary.id, brief })),
-      h("div", { className: "hs-stack" }, h(Rules, { view, brief, changed }), h(Prompt, { summary, brief })),
+      h(
+        "div",
+        { className: "hs-stack" },
+        h(Rules, { view, brief, changed }),
+        h(Prompt, { key: brief.prompt, summary, brief }),
+      ),
     );
   return h(
     Fragment,

@@ -113,6 +113,7 @@ export type Passage = {
   stretches: Array<Stretch>;
   output: string;
   session_id: string;
+  agent: string;
 };
 
 export type LineSource = {

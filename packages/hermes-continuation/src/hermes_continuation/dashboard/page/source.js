@@ -22,7 +22,7 @@ const LACKS = {
   typed: "It was given directly, by a command, a tool or this page, so it rests on no message.",
   uncited: "The packet doesn't record a message or command for this.",
   session_gone: "Its session is not in Hermes' history.",
-  elsewhere: "It is from another agent's session, which is not in Hermes' history.",
+  elsewhere: "It is from another agent's session, which is not among that agent's latest for this project.",
   message_gone: "What it rests on is no longer in the session. It may have been undone.",
 };
 
@@ -37,14 +37,21 @@ export function Source({ id, line }) {
 }
 
 /** @param {Passage} passage */
-function Quoted({ speaker, at, stretches, output, session_id }) {
+function Quoted({ speaker, at, stretches, output, session_id, agent }) {
   const words = stretches.map(({ text, is_quoted }, key) => h(is_quoted ? "mark" : "span", { key }, text));
   const where = session_id ? h("a", { href: linkToChat(session_id) }, "open the chat") : "the packet's copy";
   const label = SPEAKERS[speaker];
   return h(
     "figure",
     null,
-    h("figcaption", { className: "hs-quiet" }, label, at > 0 && `, ${moment(at)}`, " · ", where),
+    h(
+      "figcaption",
+      { className: "hs-quiet" },
+      label,
+      at > 0 && `, ${moment(at)}`,
+      " · ",
+      agent ? `in ${agent}` : where,
+    ),
     h("blockquote", { className: "hs-verbatim", tabIndex: 0, "aria-label": label }, words),
     output && h(Verbatim, { label: "Its output", text: output }),
   );
