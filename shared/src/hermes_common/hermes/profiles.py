@@ -1,6 +1,5 @@
 """Acting for the profile that was chosen in the dashboard, which serves them all from one process."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,10 +26,10 @@ def within_profile(name: str) -> Iterator[None]:
 
 @contextmanager
 def _own_keys(home: Path) -> Iterator[None]:
-    """The process loaded only its own profile's `.env`. As with `hermes -p`, this one's goes on top."""
+    """The process holds its own profile's keys, which mustn't go to another profile's server."""
     from agent.secret_scope import build_profile_secret_scope, reset_secret_scope, set_secret_scope
 
-    token = set_secret_scope({**os.environ, **build_profile_secret_scope(home)})
+    token = set_secret_scope(build_profile_secret_scope(home))
     try:
         yield
     finally:
