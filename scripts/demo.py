@@ -13,6 +13,8 @@ from tests.support.model_server import ModelServer
 from tests.support.plugins import PLUGINS
 from tests.support.two_days import AUTHOR, CHANGE, QUESTION, REQUEST, SUBJECT
 
+from . import demo_dashboard
+
 WIDTH = 96
 shown = []
 
@@ -47,7 +49,20 @@ def picture(lines):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--picture", type=Path, help="also save the output as an SVG file")
+    parser.add_argument("--dashboard", action="store_true", help="open the three tabs on sample data instead")
+    parser.add_argument("--tab-pictures", action="store_true", help="redraw the tabs' pictures instead")
     args = parser.parse_args()
+    if args.dashboard:
+        demo_dashboard.open_tabs()
+    elif args.tab_pictures:
+        demo_dashboard.redraw_pictures()
+    else:
+        two_day_task()
+        if args.picture:
+            args.picture.write_text(picture(["$ uv run nox -s demo", *shown]), encoding="utf-8")
+
+
+def two_day_task():
     show("The real Hermes, in a scratch home. The model is scripted, so no key is needed.")
     model = ModelServer()
     with tempfile.TemporaryDirectory(prefix="demo-") as folder:
@@ -76,8 +91,6 @@ def main():
             answer.replace(str(hermes.project.parent), "…"),
         )
     model.close()
-    if args.picture:
-        args.picture.write_text(picture(["$ uv run nox -s demo", *shown]), encoding="utf-8")
 
 
 if __name__ == "__main__":

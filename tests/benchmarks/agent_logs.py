@@ -10,22 +10,14 @@ from pathlib import Path
 from hermes_common.base.files import MEGABYTE
 from hermes_common.base.text import table
 from tests.support.agent_logs import Claude
-from tests.support.hermes import run
 from tests.support.projects import repository
 
+from .child_cost import cost_of
 from .speed_rows import row
 
 SMALL_MEGABYTES = 20
 LARGE_MEGABYTES = 200
 GROWTH_TARGET = 12.5  # linear is 10
-# From a small parent, since a child's peak memory starts at that of the process that made it.
-_MEASURE = """
-import json, resource, subprocess, sys
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 1024)
-print(json.dumps({"seconds": usage.ru_utime + usage.ru_stime, "megabytes": megabytes}))
-"""
 
 
 def _turn(log, project, number):
@@ -59,7 +51,7 @@ def _cost(folder, megabytes):
     path = write_log(folder / "log.jsonl", project, megabytes)
     command = [Path(sys.executable).with_name("hermes-handoff"), "create", "--no-model", "--from", path]
     env = {"PATH": os.environ["PATH"], "HOME": str(folder), "HERMES_HOME": str(folder / "hermes")}
-    return json.loads(run([sys.executable, "-S", "-c", _MEASURE, *command], env=env, cwd=project).stdout)
+    return cost_of(command, env=env, cwd=project)._asdict()
 
 
 def large_logs(folder):

@@ -12,16 +12,18 @@ from pathlib import Path
 
 from hermes_common.base.text import table
 from tests.support.awkward_texts import awkward_units
-from tests.support.hermes import ROOT, Hermes, run
+from tests.support.hermes import ROOT, Hermes
 from tests.support.history import StateDb, chat
 from tests.support.model_server import ModelServer
 from tests.support.plugins import PLUGINS
 from tests.support.projects import repository
 
 from .agent_logs import large_logs
+from .child_cost import cost_of
 from .histories import COMMON_WORD, RARE_WORD, build, build_a_year, in_hermes
 from .slow_texts import slow_texts
 from .speed_rows import row
+from .tabs import first_requests
 
 SESSIONS = {"half": 2500, "long": 5000, "short": 50}
 LATENCY = 0.2
@@ -31,15 +33,6 @@ START_UP_TARGET = 0.4
 DOCTOR_TARGET = 0.7
 FIND_TARGET = 0.6
 RECAP_TARGET = 1
-# From a small parent, since a child's peak memory starts at that of the process that made it.
-MEASURE = """
-import json, os, subprocess, sys
-child = subprocess.Popen(sys.argv[1:], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
-_, status, usage = os.wait4(child.pid, 0)
-assert status == 0
-megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 1024)
-print(json.dumps([usage.ru_utime + usage.ru_stime, megabytes]))
-"""
 LOADING = """
 import time
 import cli, run_agent
@@ -57,10 +50,7 @@ print(spent)
 
 
 def cost(hermes, *command):
-    """CPU seconds and peak megabytes."""
-    return json.loads(
-        run([sys.executable, "-S", "-c", MEASURE, *command], env=hermes.env, cwd=hermes.project).stdout
-    )
+    return cost_of(command, env=hermes.env, cwd=hermes.project)
 
 
 def least(hermes, commands, rounds):
@@ -76,7 +66,7 @@ def hooks(small, large):
         small, Path(__file__).with_name("quiet_turn.py"), *pairs
     )
     assert not (errors := small.errors() | large.errors()), errors
-    yield row("Quiet turn / one open and query", base / query, 10, f"{base * 1e3:.2f} / {query * 1e3:.2f} ms")
+    yield row("Quiet turn / one open and query", base / query, 6, f"{base * 1e3:.2f} / {query * 1e3:.2f} ms")
     yield row("Quiet turn, ten times the history", in_large / base, 1.5)
     yield row("Quiet turn, long / short session", in_long / base, 1.5)
 
@@ -163,7 +153,7 @@ def titling(folder, model):
 
 
 def main():
-    parts = ("hooks", "loading", "commands", "finding", "titling", "logs", "texts")
+    parts = ("hooks", "loading", "commands", "finding", "titling", "logs", "texts", "tabs")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append")
     parser.add_argument("--messages", type=int, default=100_000, help="in the smaller history")
@@ -193,6 +183,8 @@ def main():
             rows += large_logs(folder)
         if "texts" in wanted:
             rows += slow_texts(folder / "texts", awkward_units(seed=2, count=90))
+        if "tabs" in wanted:
+            rows += first_requests(folder, model)
     model.close()
     print(
         f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python "

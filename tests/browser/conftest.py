@@ -1,25 +1,18 @@
-import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.dashboard_fixtures import dashboard, profile  # noqa: F401
-from tests.support.environment import USER_ENVIRONMENT
-from tests.support.tabs import Tabs
-
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-NO_LOOKUPS = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"  # some themes name web fonts
+from tests.support.tabs import Tabs, launch_chromium
 
 expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")
 def browser():
-    found = [path for name in BROWSERS if (path := shutil.which(name, path=USER_ENVIRONMENT["PATH"]))]
-    assert found, f"These tests need one of {', '.join(BROWSERS)} on PATH."
     with sync_playwright() as playwright:
-        running = playwright.chromium.launch(executable_path=found[0], args=[NO_LOOKUPS])
+        running = launch_chromium(playwright)
         yield running
         running.close()
 

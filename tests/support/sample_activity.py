@@ -17,5 +17,5 @@ def add_weeks(db, *, streak, days=30):
             continue
         for hour in rng.sample([8, 9, 10, 13, 14, 15, 20, 21], k=rng.randint(1, 4)):
             began = midnight - age * DAY + hour * 3600 + rng.randint(0, 2400)
-            session_id = db.add(f"day{age}-{hour}", at=began)
-            db.append(session_id, chat(*["Carry on"] * rng.randint(1, 9)), at=began, step=200)
+            session_id = db.add(f"day{age}-{hour}", at=began, title=f"Garden notes, part {age}.{hour}")
+            db.append(session_id, chat(*["Add to the garden notes"] * rng.randint(1, 9)), at=began, step=200)

@@ -1,11 +1,23 @@
 """A browser's window on the dashboard."""
 
+import shutil
+
+from .environment import USER_ENVIRONMENT
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+NO_LOOKUPS = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"  # some themes name web fonts
 DESKTOP = {"width": 1280, "height": 900}
 PHONE = {"width": 375, "height": 900}
 MARKUP = "<img src=x onerror=\"throw Error('ran')\"> <b>bold</b>"
 _WIDER_THAN_WINDOW = """[...document.querySelectorAll('.hs-tab *')]
     .filter(element => element.getBoundingClientRect().right > innerWidth + 1)
     .map(element => element.outerHTML.slice(0, 120))"""
+
+
+def launch_chromium(playwright):
+    found = [path for name in BROWSERS if (path := shutil.which(name, path=USER_ENVIRONMENT["PATH"]))]
+    assert found, f"One of {', '.join(BROWSERS)} must be on PATH."
+    return playwright.chromium.launch(executable_path=found[0], args=[NO_LOOKUPS])
 
 
 class Tabs:
