@@ -8,7 +8,15 @@ from pathlib import Path
 
 from hermes_common.base.text import table
 
-from . import quality_briefs, quality_chains, quality_model, quality_packets, quality_secrets, quality_titles
+from . import (
+    quality_briefs,
+    quality_chains,
+    quality_model,
+    quality_packets,
+    quality_secrets,
+    quality_successor,
+    quality_titles,
+)
 from .quality_data import scratch
 
 REPOSITORY = Path(__file__).resolve().parents[2]
@@ -30,7 +38,9 @@ def arguments():
     parser.add_argument(
         "folder", metavar="DIR", type=Path, help="titles.jsonl, sessions/, real/ and the scorers"
     )
-    parser.add_argument("--only", choices=[*parts(), *LIVE_PARTS], action="append", help="may be repeated")
+    parser.add_argument(
+        "--only", choices=[*parts(), *LIVE_PARTS, "successor"], action="append", help="may be repeated"
+    )
     parser.add_argument(
         "--replies",
         metavar="FOLDER",
@@ -50,6 +60,8 @@ def arguments():
     args = parser.parse_args()
     if bool(args.endpoint) != bool(args.model) or (set(LIVE_PARTS) & set(args.only or ()) and not args.model):
         parser.error("asking a real model takes both --endpoint and --model")
+    if "successor" in (args.only or ()) and not args.replies:
+        parser.error("--only successor takes --replies")
     if args.replies and args.replies.is_relative_to(REPOSITORY):
         parser.error("prompts and replies quote the data, so give --replies a folder outside the repository")
     for name in ("titles.jsonl", "score_titles.py", "secret_cases.py", "sessions", "real/score.py"):
@@ -72,6 +84,8 @@ def main():
                 rows += figures(data, args.seed, details) if name in wanted else ()
         if rows:
             print(table([("What", "Ours", "Baseline", "Target", "", "The baseline is"), *rows]), flush=True)
+        if "successor" in wanted:
+            print(quality_successor.report(data, args.replies, details), flush=True)
         if args.model and "model-briefs" in wanted:
             for line in quality_briefs.live_report(data, endpoint, details):
                 print(line, flush=True)

@@ -28,6 +28,9 @@ class RecordedModel:
         self.missing = []
 
     def complete(self, prompt, *, max_tokens, timeout, schema=None):
+        return self.reply_to(prompt)
+
+    def reply_to(self, prompt):
         self.prompts.append(prompt)
         stem = f"{self._name}-{sha256(prompt.encode()).hexdigest()[:DIGEST_DIGITS]}"
         reply = self._folder / f"{stem}.reply.txt"
