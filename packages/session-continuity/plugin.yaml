@@ -5,7 +5,7 @@ description: "Tells the agent how long you were gone, and what changed meanwhile
 license: "MIT"
 kind: "standalone"
 requires_hermes: ">=0.19"
-provides_hooks: ["pre_llm_call", "on_session_end", "on_session_finalize", "pre_gateway_dispatch"]
+provides_hooks: ["pre_llm_call", "post_llm_call", "on_session_end", "on_session_finalize", "pre_gateway_dispatch"]
 provides_tools: []
 # Also registered, where Hermes has them: on_session_delete
 config_schema:

@@ -22,7 +22,7 @@ def register(ctx: PluginContext) -> None:
     host = Host(ctx, INFO)
     clear_deleted_sessions(host, SESSION_DATA)
     register_commands(host, _front_ends)
-    host.on_turn(turn_started, turn_ended)
+    host.on_turn(turn_started, turn_ended, looks_for_tools=True)
 
 
 def dashboard_router() -> "APIRouter":

@@ -25,7 +25,7 @@ def register(ctx: PluginContext) -> None:
     register_commands(host, _front_ends)
     host.offer_model_choice("Conversation titles and reports")
     live = LiveTitles(host)
-    host.on_turn(live.turn_started, live.turn_ended, needs_folder=False)
+    host.on_turn(live.turn_started, live.turn_ended)
     host.on_chat_command(live.command_seen)
     host.on_session_closed(report_closed_session)
 

@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Generic, TypeVar
 
 from ..base.chat_text import inert
@@ -44,6 +46,7 @@ class Host(Generic[S]):
         self.background = Background()
         self.identity = Identity(ctx)
         self.notices = Notices(ctx)
+        self._turn_profiles: dict[Path, Profile[S]] = {}  # by home, as its latest turn began
         self._late_messages = LateMessages()
         self._on_command: Callable[[str], str | None] = lambda _: None
         self._after_first_turn: Callable[[], None] = lambda: None
@@ -60,12 +63,12 @@ class Host(Generic[S]):
         end: Callable[[Profile[S], Turn], None],
         *,
         looks_for_compaction: bool = False,
-        needs_folder: bool = True,
+        looks_for_tools: bool = False,
     ) -> None:
         """`start` returns context for the model. `end` runs once the turn is stored.
 
         Without `looks_for_compaction` the history isn't read, and every turn `may_be_compacted`.
-        Without `needs_folder` a turn's `folder` is empty.
+        Without `looks_for_tools` every turn `may_have_used_tools`.
         """
 
         def started(
@@ -101,7 +104,7 @@ class Host(Generic[S]):
                         str(platform or "cli"), str(sender_id or ""), user_message
                     ),
                     is_recovery=is_recovery,
-                    folder=str(runtime.working_folder(self.ctx)) if needs_folder else "",
+                    find_folder=partial(runtime.real_folder, runtime.named_folder(self.ctx)),
                     stored_as_local=not sender_id
                     and _is_stored_as_local(profile, str(platform or "cli"), str(session_id or "")),
                     one_shot=probes.is_one_shot(),
@@ -121,10 +124,24 @@ class Host(Generic[S]):
                     if turn.first:
                         self._after_first_turn()
 
-            self.guarded(finish)
+            self._within_turn(finish)
+
+        def answered(
+            *,
+            session_id: str | None = None,
+            turn_id: str | None = None,
+            conversation_history: Sequence[JsonObject] | None = None,
+            **_: object,
+        ) -> None:
+            with suppress(Exception):
+                self.turns.note_reply(
+                    runtime.hermes_home(), session_id or "", turn_id or "", conversation_history or ()
+                )
 
         self.ctx.register_hook("pre_llm_call", started)
         self.ctx.register_hook("on_session_end", ended)
+        if looks_for_tools:
+            self.ctx.register_hook("post_llm_call", answered)
 
     def on_reply(self, handler: Callable[[Profile[S], Turn, str], str | None]) -> None:
         """The handler sees a reply before it is delivered, and may return it with more at its end."""
@@ -144,7 +161,7 @@ class Host(Generic[S]):
                     return changed
                 return reply + inert(changed.removeprefix(reply))
 
-            return self.guarded(change)
+            return self._within_turn(change)
 
         self.ctx.register_hook("transform_llm_output", replied)
 
@@ -212,12 +229,25 @@ class Host(Generic[S]):
                 profile.log_once(f"{problem.message} Using the default.")
             return work(profile)
         except Exception as error:
-            with suppress(Exception):
-                profile = profile or Profile.at(self.plugin, runtime.hermes_home(), {})
-                profile.report(error)
+            self._report(profile, error)
             return None
 
+    def _within_turn(self, work: Callable[[Profile[S]], T]) -> T | None:
+        """As `guarded`, with the settings that were read as the turn began."""
+        profile = None
+        try:
+            profile = self._turn_profiles.get(runtime.hermes_home())
+            return work(profile) if profile else None
+        except Exception as error:
+            self._report(profile, error)
+            return None
+
+    def _report(self, profile: Profile[S] | None, error: Exception) -> None:
+        with suppress(Exception):
+            (profile or Profile.at(self.plugin, runtime.hermes_home(), {})).report(error)
+
     def _note_start(self, profile: Profile[S], turn: Turn) -> None:
+        self._turn_profiles[profile.home] = profile
         self.turns.begin(profile.home, turn)
         if turn.is_local and turn.starter == "person":
             self.identity.session_seen(turn.session_id)

@@ -112,7 +112,6 @@ class Store:
         try:
             db = self._shared().db
             db.execute("PRAGMA busy_timeout = 0")
-            db.execute("PRAGMA synchronous = NORMAL")
             self._migrate(db)
             if to_write:
                 db.execute("BEGIN EXCLUSIVE")  # so that, with no WAL, the commit has no reader to wait for
@@ -144,6 +143,7 @@ class Store:
             self.path.touch(mode=0o600)
         db = _connect(self.path)
         _open[self.path] = _OpenFile(db, self.path.stat().st_ino)
+        db.execute("PRAGMA synchronous = NORMAL")
         return _open[self.path]
 
     def _migrate(self, db: sqlite3.Connection) -> None:

@@ -1,8 +1,11 @@
 """A turn that is under way, as the hooks see it."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, Protocol
 
+from ..base.records import JsonObject
 from .caller import Caller, person_key
 from .messages import LOCAL_SOURCES
 
@@ -23,6 +26,9 @@ class LiveHistory(Protocol):
     def holds(self, added: str) -> bool:
         """Whether the model will see this text, which a hook added to an earlier turn."""
 
+    def only_gained_a_reply(self, later: Sequence[JsonObject]) -> bool:
+        """Whether the messages at the turn's end show that it called no tool."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Turn:
@@ -38,10 +44,16 @@ class Turn:
     started_at: float = 0.0
     sent_at: float = 0.0  # of a message that the platform delivered late; otherwise 0
     is_recovery: bool = False  # a notice with which Hermes takes a session up again after a restart
-    folder: str = ""  # where Hermes works; only the CLI stores that with the session
+    may_have_used_tools: bool = True  # false once its reply shows that it didn't
+    find_folder: Callable[[], Path] = field(default=Path.cwd, compare=False, repr=False)
     stored_as_local: bool = False  # on a platform that we don't know, the session's row tells
     one_shot: bool = False  # under `hermes -z`
     live_history: LiveHistory | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def folder(self) -> str:
+        """Where Hermes works; only the CLI stores that with the session. A quiet turn never asks."""
+        return str(self.find_folder())
 
     @property
     def person(self) -> str:

@@ -56,7 +56,13 @@ class ReplyHook(Protocol):
 
 class ReplySentHook(Protocol):
     def __call__(
-        self, *, session_id: str | None = ..., assistant_response: str | None = ..., **later: object
+        self,
+        *,
+        session_id: str | None = ...,
+        turn_id: str | None = ...,
+        assistant_response: str | None = ...,
+        conversation_history: Sequence[JsonObject] | None = ...,
+        **later: object,
     ) -> None: ...
 
 

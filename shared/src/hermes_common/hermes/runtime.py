@@ -41,7 +41,16 @@ def active_profile(plugin: PluginInfo[S], patience: float = COMMAND_PATIENCE) ->
 
 
 def working_folder(ctx: PluginContext) -> Path:
-    folder = Path(probes.session_folder(ctx) or os.environ.get("TERMINAL_CWD") or ".").expanduser()
+    return real_folder(named_folder(ctx))
+
+
+def named_folder(ctx: PluginContext) -> str:
+    """The working folder as Hermes names it, with no look at the disk."""
+    return probes.session_folder(ctx) or os.environ.get("TERMINAL_CWD") or "."
+
+
+def real_folder(name: str) -> Path:
+    folder = Path(name).expanduser()
     try:
         return (folder if folder.is_dir() else Path.cwd()).resolve()
     except OSError:  # the folder that Hermes started in was deleted

@@ -19,6 +19,7 @@ from ..sources.hermes.summaries import is_rolling, is_summary
 _MOST_OPEN = 500
 _MESSAGE_CHARS = 20_000  # Hermes' frames are at a message's two ends
 _OPENING = 60  # a summary stands just after the few opening messages that compaction keeps
+_LAST_ROWS = 3
 _LONGEST_SECONDS = 30 * 60  # a turn that fails never reports its end
 # Hermes may keep its note out of the hook's message, which leaves nothing, or only a group member's name.
 _NO_TEXT = re.compile(r"(?:\[[^\]\n]{1,80}\] )?")
@@ -85,6 +86,11 @@ class HistoryRows:
                 return True
         return False
 
+    def only_gained_a_reply(self, later: Sequence[JsonObject]) -> bool:
+        gained = len(later) - len(self._rows)
+        # A compaction in mid-turn could leave the same number of rows.
+        return gained in (0, 1) and all(row.get("role") != "tool" for row in later[-_LAST_ROWS:])
+
     def _is_beside_a_user_row(self, number: int) -> bool:
         """As after a failed turn. Hermes then joins the two, and drops what was added to either."""
         neighbours = (place for place in (number - 1, number + 1) if 0 <= place < len(self._rows))
@@ -123,6 +129,14 @@ class OpenTurns:
                 return None
             turn = self._turns.pop(slot) if close else self._turns[slot]
         return turn if session_id in ("", turn.session_id) else replace(turn, session_id=session_id)
+
+    def note_reply(self, home: Path, session_id: str, turn_id: str, history: Sequence[JsonObject]) -> None:
+        """`history` is as it stands with the reply."""
+        with self._lock:
+            if slot := self._slot(home, session_id, turn_id):
+                turn = self._turns[slot]
+                if turn.live_history and turn.live_history.only_gained_a_reply(history):
+                    self._turns[slot] = replace(turn, may_have_used_tools=False)
 
     def busy(self, session_id: str | None = None) -> bool:
         """Whether a turn is under way in that session, or in any."""

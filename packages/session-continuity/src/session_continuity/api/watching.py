@@ -35,6 +35,8 @@ def with_folder(session: Session, turn: Turn) -> Session:
 
 
 def remember_turn(profile: Profile[Settings], turn: Turn) -> None:
+    if not (turn.first or turn.may_have_used_tools):
+        return
     began = turn.started_at - _CLOCK_SLACK_SECONDS
     with profile.history() as history:
         if not (turn.first or history.used_tools(turn.session_id, since=began)):

@@ -27,7 +27,7 @@ PLUGIN: Plugin[Settings] = Plugin(
         command("off", switch_off, NoOptions, examples=("off",)),
         *standard_commands(),
     ),
-    hooks=("pre_llm_call", "on_session_end", "on_session_finalize", "pre_gateway_dispatch"),
+    hooks=("pre_llm_call", "post_llm_call", "on_session_end", "on_session_finalize", "pre_gateway_dispatch"),
     default_command="check",
     status_details=status_details,
 )
