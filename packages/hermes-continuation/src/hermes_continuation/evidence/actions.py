@@ -1,7 +1,7 @@
 """What the agent made or sent. It exists outside the work tree now, and must not be done twice."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -31,16 +31,29 @@ class SideEffect:
     step: int
 
 
-def side_effects(steps: Sequence[Step]) -> Iterator[SideEffect]:
+def side_effects(steps: Sequence[Step]) -> list[SideEffect]:
+    """A commit that was amended is left out, as it no longer exists."""
+    effects: list[SideEffect] = []
     for number, step in enumerate(steps):
         commits = commits_made(step)
         for place, command in enumerate(step.commands):
             if place in commits:
-                yield SideEffect("commit", commits[place], number)
+                if "--amend" in command.words:
+                    _drop_amended(effects, commits[place])
+                effects.append(SideEffect("commit", commits[place], number))
             elif effect := _by_command(command, step, number):
-                yield effect
+                effects.append(effect)
         if isinstance(step.deed, Send) and not step.failed:
-            yield SideEffect(step.deed.kind, step.deed.description, number)
+            effects.append(SideEffect(step.deed.kind, step.deed.description, number))
+    return effects
+
+
+def _drop_amended(effects: list[SideEffect], amendment: str) -> None:
+    """Only where git's lines show that the last commit was on the same branch."""
+    last = next((effect for effect in reversed(effects) if effect.kind == "commit"), None)
+    branch = amendment.partition(" ")[0]
+    if last and branch.startswith("[") and last.text.startswith(f"{branch} "):
+        effects.remove(last)
 
 
 def _by_command(command: ShellCommand, step: Step, number: int) -> SideEffect | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PurePath
 
 from hermes_common.conversation.file_uses import file_uses
 from hermes_common.conversation.messages import Conversation, Message
@@ -79,6 +80,16 @@ class SessionRecord:
                     changed.pop(use.path, None)
                     changed[use.path] = use.action
         return changed
+
+    @property
+    def changed_since_commit(self) -> list[str]:
+        """Files in the session's folder that were changed after the agent's last commit, or with none."""
+        last_commit = max(
+            (effect.step for effect in self.side_effects if effect.kind == "commit"), default=-1
+        )
+        folder = self.conversation.session.cwd
+        uses = [use for uses in self._uses_by_step[last_commit + 1 :] for use in uses if use.action != "read"]
+        return [use.path for use in uses if folder and PurePath(use.path).is_relative_to(folder)]
 
     @property
     def files_only_read(self) -> list[str]:

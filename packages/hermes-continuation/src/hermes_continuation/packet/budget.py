@@ -19,6 +19,7 @@ class BudgetedList:
     ranking: Sequence[int] = ()  # the items' positions, most important first; by default the latest first
     longest: int = ITEM_CHARS  # of one item
     whole: bool = False  # an item is kept entire or not at all
+    gapless: bool = False  # once an item is left out, so is each that ranks after it
     taken: dict[int, str] = field(default_factory=dict)
 
     @classmethod
@@ -50,6 +51,8 @@ class BudgetedList:
             if 0 < len(line) - had <= room:
                 self.taken[position] = line
                 room -= len(line) - had
+            if self.gapless and position not in self.taken:
+                break
         return len(self.render()) - before
 
     @property

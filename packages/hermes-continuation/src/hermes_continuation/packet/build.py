@@ -16,6 +16,7 @@ from .inputs import GatheredEvidence, StatedValues
 from .model import SCHEMA_VERSION, SOURCE, Brief, Carried, Packet, Safety, SourceSession, SummaryStatus
 from .prompt import resume_prompt
 from .sections import quotes, work
+from .sections.open_turn import open_turn_lines
 from .sections.repo import repo_state
 from .sections.stated import agents_words, stated_findings, verified_values
 from .sections.task import task_state
@@ -162,6 +163,8 @@ def _with_work(
         ),
         attachments=work.attachments(record, inherited.attachments, clean),
         files_changed=work.files_changed(record, inherited.files_changed, clean),
+        changed_since_commit=work.changed_since_commit(record, clean),
+        open_turn=open_turn_lines(record, clean),
         actions=work.made_or_sent(record, inherited.actions, clean),
         consulted=work.consulted(record, clean),
         skills=work.skills(record, inherited.skills, clean),

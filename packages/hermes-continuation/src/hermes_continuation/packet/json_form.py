@@ -10,7 +10,7 @@ from .model import SOURCE, GitChange, Packet, RepoState, Safety, TaskState, Veri
 _CONVERSATION_KEYS = frozenset(
     """earlier_goals latest_request last_answer earlier_answers user_words user_words_omitted attachments
     todos files_changed actions consulted skills unsupported_claims dead_ends decisions checks
-    subagents jobs user_spoke_last""".split()
+    subagents jobs user_spoke_last open_turn changed_since_commit""".split()
 )
 
 

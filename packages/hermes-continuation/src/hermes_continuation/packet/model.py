@@ -162,6 +162,7 @@ class Packet:
     latest_request: Quote | None = None
     last_answer: str | None = None
     user_spoke_last: bool = False  # so `last_answer` is no answer to their latest message
+    open_turn: tuple[str, ...] = ()  # what the agent had done in a turn that it didn't finish
     earlier_answers: tuple[Dated, ...] = ()
     user_words: tuple[Quote, ...] = ()
     user_words_omitted: int = 0
@@ -170,6 +171,7 @@ class Packet:
     attachments: tuple[AttachedFile, ...] = ()
     todos: TodoList = field(default_factory=TodoList)
     files_changed: tuple[ChangedFile, ...] = ()
+    changed_since_commit: tuple[str, ...] = ()  # by the tool record, for when git can't be asked
     actions: tuple[MadeOrSent, ...] = ()
     checks: tuple[Check, ...] = ()
     subagents: tuple[SentSubagent, ...] = ()

@@ -17,6 +17,8 @@ _OMISSIONS_CHARS = 220
 _OMITTED_NAMES_CHARS = 170  # the rest is for the words around them
 _WORDS_CHARS = 4300
 _WORDS_BESIDE_A_READING = 1300
+_STEPS_CHARS = 700
+_STEPS_BESIDE_A_READING = 1800
 _MORE_EARLIER_ANSWERS_CHARS = 2000  # beyond their share, since with no reading they alone hold some facts
 # The lists that get room before the user's words do, and so before the rest.
 _FIRST_IN_LINE = ("goal", "focus", "rules", "boundaries", "open items", "next task", "failing checks")
@@ -73,6 +75,7 @@ def _lists(packet: Packet, brief: Brief, *, understood: bool) -> dict[str, Budge
         "user messages": words,
         "attachments": done.attachments(),
         "last answer": done.last_answer(),
+        "last steps": done.open_turn(_STEPS_BESIDE_A_READING if understood else _STEPS_CHARS),
         "failing checks": done.failing_checks(),
         "unverified checks": done.unverified_checks(),
         "passed checks": done.passed_checks(),

@@ -3,7 +3,8 @@
 import os
 from dataclasses import dataclass
 
-from hermes_common.base.text import clip, one_line
+from hermes_common.base.git import NO_FOLDER
+from hermes_common.base.text import clip, one_line, quoted
 
 from .budget import BudgetedList
 from .model import Packet
@@ -12,6 +13,7 @@ from .work_lines import job_lines, passed_lines, subagent_lines
 _CHANGES_NAMED = 40
 _ENDING_CHARS = 60
 _DESCRIPTION_CHARS = 200
+_UNCOMMITTED_CHARS = 200
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,13 @@ class RecordLists:
         heading = "The agent's last answer"
         if self.packet.user_spoke_last:
             heading += " (from before the user's latest message)"
+        elif any(line.endswith(quoted(answer)) for line in self.packet.open_turn):
+            answer = ""
         return BudgetedList.from_the_top(heading, [answer], share=700, longest=1500)
+
+    def open_turn(self, share: int) -> BudgetedList:
+        heading = "The last turn, which has no answer yet: the agent's latest steps, in order"
+        return BudgetedList(heading, self.packet.open_turn, share=share, gapless=True)
 
     def earlier_answers(self) -> BudgetedList:
         """Less those that stand elsewhere, as what a bare reply answered."""
@@ -96,7 +104,7 @@ class RecordLists:
     def _repository_lines(self) -> list[str]:
         repo = self.packet.repo
         if not repo.git_available:
-            return [f"{repo.path} ({repo.problem})"] if repo.path else []
+            return [f"{repo.path} ({repo.problem})", self._not_committed()] if repo.path else []
         facts = [
             repo.path,
             f"branch {repo.branch}" if repo.branch else "detached HEAD",
@@ -112,6 +120,13 @@ class RecordLists:
         among = ", among them" if len(others) < len(repo.changed_files) else ""
         total = f"{repo.changed_files_total or len(repo.changed_files)} uncommitted"
         return [", ".join(facts), f"{total}{among}: {named}" if named else total]
+
+    def _not_committed(self) -> str:
+        """Only for a folder that is missing. One that is here with no git has no commits to speak of."""
+        names = ", ".join(map(self._relative, reversed(self.packet.changed_since_commit)))
+        if not names or self.packet.repo.problem != NO_FOLDER:
+            return ""
+        return f"The record shows no commit after the agent changed: {clip(names, _UNCOMMITTED_CHARS)}"
 
     def _relative(self, path: str) -> str:
         project = self.packet.repo.path

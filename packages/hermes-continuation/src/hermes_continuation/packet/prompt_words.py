@@ -24,6 +24,7 @@ class WordList(BudgetedList):
         super().__init__(_HEADING, (), share, longest=_WHOLE, whole=True)
         doubted = [rule for rule in packet.findings("rule") if rule.by == "model" and not rule.in_force]
         settled = [rule for rule in packet.rules if rule.status != "possible"]
+        ended = [rule for rule in settled if rule.status == "ended"]
         elsewhere = [*settled, *packet.findings("dead_end")]
         self._pinned = [text for rule in doubted for text in (rule.text, rule.scope) if text]
         self._only_weighty = only_weighty
@@ -38,6 +39,8 @@ class WordList(BudgetedList):
             if quote is goal:
                 self.goal = _less(quote, settled, packet.last_answer or "")
                 self._words.append(self.goal)
+            elif quote is words[-1] and packet.open_turn:  # still being worked on, so it is left whole
+                self._words.append(_less(quote, ended, packet.last_answer or ""))
             else:
                 self._words.append(_less(quote, elsewhere, packet.last_answer or ""))
 

@@ -42,6 +42,10 @@ def files_changed(
     return tuple(by_path.values())[-_MOST_FILES:]
 
 
+def changed_since_commit(record: SessionRecord, clean: Cleaner) -> tuple[str, ...]:
+    return _latest(record.changed_since_commit, clean)
+
+
 def made_or_sent(
     record: SessionRecord, inherited: Sequence[MadeOrSent], clean: Cleaner
 ) -> tuple[MadeOrSent, ...]:
