@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
+from hermes_common.sources.hermes.history import History
 
 from ..settings import Settings
 from ..storage.proposals import Proposal, Proposals
@@ -32,10 +33,12 @@ def is_as_previewed(current: SessionTitle, proposal: Proposal) -> bool:
     return current.session.title == proposal.old and current.origin.replaceable_on_request
 
 
-def write_proposal(profile: Profile[Settings], proposal: Proposal, batch: int) -> str | None:
+def write_proposal(
+    profile: Profile[Settings], history: History, proposal: Proposal, batch: int
+) -> str | None:
     """The title that was written, or None if the session's has changed since."""
     titles = TitleStore(profile)
-    current = titles.read(proposal.session_id)
+    current = titles.read_in(history, proposal.session_id)
     if current is None or not is_as_previewed(current, proposal):
         return None
     options = variants(proposal.new or "", current.session, (), profile.zone)
@@ -50,21 +53,21 @@ def apply_review(profile: Profile[Settings], caller: Caller) -> AppliedReview:
     written = []
     overtaken = []
     refused = []
-    with _applying:
+    with _applying, profile.history() as history:
         chosen = [*reviews.with_verdict("edited"), *reviews.with_verdict("accepted")]
         if not chosen:
             return AppliedReview(written=(), overtaken=(), refused=())
         batch = titles.ledger.open_batch(caller, "audit")
         for row in chosen:
             try:
-                title = _write(profile, row, batch)
+                title = _write(profile, history, row, batch)
             except _UnfitEdit as objection:
                 refused.append(Retitling(row.session_id, row.old, row.title, str(objection)))
                 continue
             if title:
                 written.append(Retitling(row.session_id, row.old, title))
             else:
-                overtaken.append(_left_alone(titles.read(row.session_id), row))
+                overtaken.append(_left_alone(titles.read_in(history, row.session_id), row))
             with profile.store.write():
                 proposals.drop(row.session_id)
                 reviews.forget(row.session_id)
@@ -76,10 +79,10 @@ class _UnfitEdit(Exception):
     pass
 
 
-def _write(profile: Profile[Settings], row: ReviewedProposal, batch: int) -> str | None:
+def _write(profile: Profile[Settings], history: History, row: ReviewedProposal, batch: int) -> str | None:
     if row.verdict != "edited":
-        return write_proposal(profile, row, batch)
-    current = TitleStore(profile).read(row.session_id)
+        return write_proposal(profile, history, row, batch)
+    current = TitleStore(profile).read_in(history, row.session_id)
     if current is None or not is_as_previewed(current, row):
         return None
     if objection := objection_to(row.title, current.session):

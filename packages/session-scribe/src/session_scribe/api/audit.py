@@ -1,25 +1,26 @@
 """Previewing better titles, then writing exactly those."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from urllib.parse import quote
 
 from hermes_common.base.text import count
 from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
+from hermes_common.sources.hermes.history import History
 
 from ..settings import Settings
 from ..storage.proposals import Proposal, Proposals
 from ..storage.reviews import Reviews
+from ..storage.talk import TalkReader
 from ..storage.titles import TitleStore
-from ..titles import judge
-from ..titles.ownership import Origin, SessionTitle, Suggestion
-from ..titles.phrase import from_phrases
-from ..titles.unique import placeholder
+from ..titles.ownership import Origin
 from .applying import write_proposal
 from .asking import ModelUse, TitleAsker
-from .checking import FaultyTitle, Findings, SparedTitle, check_titles
+from .checking import SparedTitle, TitleCheck
 from .filters import NO_FILTER, Filter
+from .proposing import Proposer
 from .renaming import Retitling
 from .sessions import visible_titles
 
@@ -62,13 +63,15 @@ def audit_titles(
     profile: Profile[Settings], caller: Caller, scope: AuditScope, use: ModelUse, *, apply: bool = False
 ) -> Audited:
     """With `apply`, it writes the last preview, and works one out only if none has this scope."""
-    run = _AuditRun(profile, caller, scope, use, Proposals(profile.store, caller, "audit"))
-    saved = run.saved_preview() if apply else None
-    preview = _without_overruled(saved or run.new_preview(), Reviews(profile.store, caller))
-    if apply:
-        changes = run.apply(preview.proposals)
-    else:
-        changes = [_retitling(proposal, proposal.new) for proposal in preview.proposals]
+    proposals = Proposals(profile.store, caller, "audit")
+    with profile.history() as history:
+        run = _AuditRun(profile, history, caller, scope, use, proposals)
+        saved = run.saved_preview() if apply else None
+        preview = _without_overruled(saved or run.new_preview(), Reviews(profile.store, caller))
+        if apply:
+            changes = run.apply(preview.proposals)
+        else:
+            changes = [_retitling(proposal, proposal.new) for proposal in preview.proposals]
     return Audited(
         changes=tuple(changes),
         applied=apply,
@@ -84,19 +87,23 @@ def audit_for_review(
 ) -> AuditTally:
     """Each proposal can be reviewed as soon as it is made, so a stop, a failure or a kill hides none."""
     proposals = Proposals(profile.store, caller, "audit", shown_at_once=True)
-    return _AuditRun(profile, caller, scope, use, proposals).fill_review()
+    with profile.history() as history:
+        return _AuditRun(profile, history, caller, scope, use, proposals).fill_review()
 
 
 class _AuditRun:
     def __init__(
         self,
         profile: Profile[Settings],
+        history: History,
         caller: Caller,
         scope: AuditScope,
         use: ModelUse,
         proposals: Proposals,
     ) -> None:
         self._profile = profile
+        self._history = history
+        self._reader = TalkReader(history)
         self._caller = caller
         self._scope = scope
         self._titles = TitleStore(profile)
@@ -114,27 +121,40 @@ class _AuditRun:
         if _WITH_UNKNOWN in saved.scope:
             return _Preview(proposals)
         unknown = [title for title in self.checked if title.origin is Origin.UNKNOWN]
-        return _Preview(proposals, self._check(unknown).spared)
+        return _Preview(proposals, self._check().spared_among(unknown))
 
     def new_preview(self) -> _Preview:
-        found = self._check(self.checked)
-        asker = TitleAsker(self._profile, self._use, needed=bool(found.faulty))
-        proposals = list(self._as_written(asker.each(found.faulty, lambda item: self._propose(item, asker))))
+        """With no model to wait for, each session is finished before the next is read."""
+        check = self._check()
+        later = check.faulty(self.checked)
+        first = next(later, None)
+        faulty = chain([first], later) if first else later
+        asker = TitleAsker(self._profile, self._use, needed=first is not None)
+        proposer = Proposer(self._profile, asker, self._proposals)
+        made: Iterable[Proposal]
+        if asker.has_model:
+            made = proposer.side_by_side(list(faulty))
+        else:
+            made = proposer.one_by_one(faulty, self._reader)
+        proposals = proposer.as_written(made, self.checked, self._reader)
         self._show([proposal.session_id for proposal in proposals])
-        return _Preview(proposals, found.spared, asker.warnings())
+        return _Preview(proposals, tuple(check.spared), asker.warnings())
 
     def fill_review(self) -> AuditTally:
-        found = self._check(self.checked)
-        asker = TitleAsker(self._profile, self._use, needed=bool(found.faulty))
+        check = self._check()
+        faulty = list(check.faulty(self.checked))
+        asker = TitleAsker(self._profile, self._use, needed=bool(faulty))
         if self._use.may_go_on():
-            ids = [item.title.session.id for item in found.faulty]
+            ids = [item.title.session.id for item in faulty]
             self._show(ids)  # an earlier run's proposals stay until this one replaces them
-            asker.each(found.faulty, lambda item: self._propose(item, asker))
-            self._show([proposal.session_id for proposal in self._as_written(self._proposals.shown(ids))])
+            proposer = Proposer(self._profile, asker, self._proposals)
+            proposer.side_by_side(faulty)
+            proposals = proposer.as_written(self._proposals.shown(ids), self.checked, self._reader)
+            self._show([proposal.session_id for proposal in proposals])
         return AuditTally(
-            checked=found.checked,
-            skipped=len(found.spared),
-            skipped_with_faults=sum(1 for title in found.spared if title.reason),
+            checked=check.checked,
+            skipped=len(check.spared),
+            skipped_with_faults=sum(1 for title in check.spared if title.reason),
             warnings=asker.warnings(),
         )
 
@@ -143,7 +163,7 @@ class _AuditRun:
         if proposals:
             batch = self._titles.ledger.open_batch(self._caller, "audit")
             for proposal in proposals:
-                if written := write_proposal(self._profile, proposal, batch):
+                if written := write_proposal(self._profile, self._history, proposal, batch):
                     changes.append(_retitling(proposal, written))
                 self._proposals.drop(proposal.session_id)
             self._titles.ledger.close_batch(batch)
@@ -151,58 +171,12 @@ class _AuditRun:
             self._proposals.end_preview()
         return changes
 
-    def _check(self, titles: Sequence[SessionTitle]) -> Findings:
-        return check_titles(self._titles, titles, self._use, include_unknown=self._scope.include_unknown)
+    def _check(self) -> TitleCheck:
+        return TitleCheck(self._reader, self._use, include_unknown=self._scope.include_unknown)
 
     def _show(self, session_ids: Sequence[str]) -> None:
         if self.checked:
             self._proposals.save_preview(_scope_words(self._scope), session_ids)
-
-    def _propose(self, faulty: FaultyTitle, asker: TitleAsker) -> Proposal:
-        session = faulty.title.session
-        basis = asker.basis(faulty.title)
-        saved = self._proposals.get(session.id, basis)
-        if saved and not (asker.has_model and saved.new and saved.origin is Origin.PHRASE):
-            return saved
-        better = self._better(faulty, asker)
-        proposal = Proposal(
-            session_id=session.id,
-            basis=basis,
-            old=session.title,
-            new=better.title if better else None,
-            origin=better.origin if better else faulty.title.origin,
-            reason=faulty.reason,
-        )
-        self._proposals.put(proposal)
-        return proposal
-
-    def _better(self, faulty: FaultyTitle, asker: TitleAsker) -> Suggestion | None:
-        title = faulty.title
-        exchanges = self._titles.exchanges(title.session)
-        if judge.is_junk(faulty.reason):
-            return asker.ask_or_phrase(exchanges) or placeholder(title.session, self._profile.zone)
-        suggestion = asker.ask(exchanges, title.text if title.origin.settled else "")
-        if faulty.reason not in (judge.MISFIT, judge.PROVISIONAL):
-            return suggestion or from_phrases(exchanges)
-        if suggestion and not title.origin.settled:
-            return suggestion
-        if not asker.has_model and faulty.reason == judge.MISFIT:
-            suggestion = from_phrases(exchanges)
-        return suggestion if suggestion and judge.is_better(suggestion.title, title.text, exchanges) else None
-
-    def _as_written(self, proposals: Sequence[Proposal]) -> Iterator[Proposal]:
-        """Those that change a title, each made unique as it will be when written."""
-        titles = {title.session.id: title for title in self.checked}
-        previewed: set[str] = set()
-        for proposal in proposals:
-            if not proposal.new:
-                continue
-            current = titles[proposal.session_id]
-            unique = replace(proposal, new=self._titles.preview(current.session, proposal.new, previewed))
-            if unique != proposal:
-                self._proposals.put(unique)
-            if unique.new and unique.new != current.text:
-                yield unique
 
 
 def _without_overruled(preview: _Preview, reviews: Reviews) -> _Preview:

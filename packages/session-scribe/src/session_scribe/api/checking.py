@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from hermes_common.base.redact import scrub
 
-from ..storage.titles import TitleStore
+from ..storage.talk import TalkReader
 from ..titles import judge
 from ..titles.ownership import Origin, SessionTitle
 from .asking import PROGRESS_SECONDS, ModelUse, Progress
@@ -27,29 +27,30 @@ class SparedTitle:
     reason: str  # what is wrong with it; empty if it fits
 
 
-@dataclass(frozen=True, kw_only=True)
-class Findings:
-    checked: int  # fewer than all, if it was stopped
-    faulty: tuple[FaultyTitle, ...]
-    spared: tuple[SparedTitle, ...]
+class TitleCheck:
+    """Its counts grow as `faulty` is gone through."""
 
+    def __init__(self, reader: TalkReader, use: ModelUse, *, include_unknown: bool) -> None:
+        self.checked = 0  # fewer than all, if it was stopped
+        self.spared: list[SparedTitle] = []
+        self._reader = reader
+        self._use = use
+        self._include_unknown = include_unknown
 
-def check_titles(
-    store: TitleStore, titles: Sequence[SessionTitle], use: ModelUse, *, include_unknown: bool
-) -> Findings:
-    checked = 0
-    faulty = []
-    spared = []
-    for title in _with_progress(titles, use):
-        checked += 1
-        if not title.origin.replaceable_on_request:
-            continue
-        reason = judge.fault(title, store.exchanges(title.session))
-        if title.origin is Origin.UNKNOWN and not include_unknown:
-            spared.append(SparedTitle(title.session.id, scrub(title.text), reason))
-        elif reason:
-            faulty.append(FaultyTitle(title, reason))
-    return Findings(checked=checked, faulty=tuple(faulty), spared=tuple(spared))
+    def faulty(self, titles: Sequence[SessionTitle]) -> Iterator[FaultyTitle]:
+        for title in _with_progress(titles, self._use):
+            self.checked += 1
+            if not title.origin.replaceable_on_request:
+                continue
+            reason = judge.fault(title, self._reader.exchanges(title.session))
+            if title.origin is Origin.UNKNOWN and not self._include_unknown:
+                self.spared.append(SparedTitle(title.session.id, scrub(title.text), reason))
+            elif reason:
+                yield FaultyTitle(title, reason)
+
+    def spared_among(self, titles: Sequence[SessionTitle]) -> tuple[SparedTitle, ...]:
+        list(self.faulty(titles))
+        return tuple(self.spared)
 
 
 def _with_progress(titles: Sequence[SessionTitle], use: ModelUse) -> Iterator[SessionTitle]:

@@ -1,7 +1,8 @@
 """Titles that were worked out but not yet written. They let a batch resume, and a preview be applied."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 from hermes_common.base.store import Store
 from hermes_common.conversation.caller import Caller
@@ -13,6 +14,7 @@ from .ledger import BatchKind, actor_key
 # That row's basis is the preview's scope.
 _WHOLE_PREVIEW = ""
 _OURS = "actor = ? AND kind = ?"
+_BATCH_SIZE = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,14 +48,32 @@ class Proposals:
         self._actor = actor_key(caller)
         self._kind = kind
         self._shown_at_once = shown_at_once
+        self._batch: dict[str, Proposal] | None = None  # by session id
 
     def get(self, session_id: str, basis: str) -> Proposal | None:
         found = self._select("session_id = ? AND basis = ?", session_id, basis)
         return found[0] if found else None
 
     def put(self, proposal: Proposal) -> None:
-        row = _ProposalRow(**asdict(proposal), actor=self._actor, kind=self._kind, shown=self._shown_at_once)
-        self._store.insert("proposals", row, replace=True)
+        if self._batch is None:
+            self._insert([proposal])
+            return
+        self._batch[proposal.session_id] = proposal
+        if len(self._batch) >= _BATCH_SIZE:
+            self._insert(list(self._batch.values()))
+            self._batch.clear()
+
+    @contextmanager
+    def in_batches(self) -> Iterator[None]:
+        """For one thread, and proposals that are quick to make again: a kill loses the last batch."""
+        batch: dict[str, Proposal] = {}
+        self._batch = batch
+        try:
+            yield
+        finally:
+            self._batch = None
+            if batch:
+                self._insert(list(batch.values()))
 
     def drop(self, session_id: str) -> None:
         with self._store.write() as db:
@@ -85,6 +105,14 @@ class Proposals:
 
     def end_preview(self) -> None:
         self.drop(_WHOLE_PREVIEW)
+
+    def _insert(self, proposals: Sequence[Proposal]) -> None:
+        with self._store.write():
+            for proposal in proposals:
+                row = _ProposalRow(
+                    **vars(proposal), actor=self._actor, kind=self._kind, shown=self._shown_at_once
+                )
+                self._store.insert("proposals", row, replace=True)
 
     def _select(self, where: str, *values: str) -> list[Proposal]:
         return self._store.select(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from hermes_common.conversation.messages import Session
 from hermes_common.profile.profile import Profile
 from hermes_common.sources.hermes.history import History
-from hermes_common.sources.hermes.made_titles import branched_from, has_made_title
+from hermes_common.sources.hermes.made_titles import has_made_title
 
 from ..settings import Settings
 from ..titles.ownership import NewTitleChange, Origin, SessionTitle
@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from hermes_common.sources.hermes.title_update import TitleOutcome
 
     from ..titles.exchanges import Exchange
-
-_MESSAGE_CHARS = 100_000  # a turn may be waiting, and a title needs only a message's two ends
 
 
 class TitleStore:
@@ -39,38 +37,23 @@ class TitleStore:
 
     def read(self, session_id: str) -> SessionTitle | None:
         with self._profile.history() as history:
-            session = history.session(session_id)
-            return self.title_of(history, session) if session else None
+            return self.read_in(history, session_id)
+
+    def read_in(self, history: History, session_id: str) -> SessionTitle | None:
+        session = history.session(session_id)
+        return self.title_of(history, session) if session else None
 
     def exchanges(self, session: Session) -> "list[Exchange]":
-        from ..titles.exchanges import exchanges_of, since_branching
+        from .talk import TalkReader
 
         with self._profile.history() as history:
-            exchanges = exchanges_of(history.conversation(session, tools=False, most_chars=_MESSAGE_CHARS))
-            parent = branched_from(history, session)
-            if parent is None:
-                return exchanges
-            before = history.conversation(parent, tools=False, most_chars=_MESSAGE_CHARS)
-            return since_branching(exchanges, exchanges_of(before))
+            return TalkReader(history).exchanges(session)
 
     def preview(self, session: Session, title: str, previewed: set[str]) -> str | None:
-        """The title as it would be written. It is added to `previewed`, which holds those before it."""
-        from ..titles.unique import variants
+        from .talk import TalkReader
 
         with self._profile.history() as history:
-
-            def is_free(option: str) -> bool:
-                return option not in previewed and all(
-                    holder.id == session.id for holder in history.titled(option)
-                )
-
-            if is_free(title):
-                free: str | None = title
-            else:
-                options = variants(title, session, self.exchanges(session), self._profile.zone)
-                free = next(filter(is_free, options), None)
-        previewed.add(free or title)
-        return free
+            return TalkReader(history).preview(session, title, previewed, self._profile.zone)
 
     def write_first_free(
         self, current: SessionTitle, options: Iterable[str], origin: Origin, batch: int | None = None
