@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections import Counter
 
 from hermes_common.app.bundle import LICENCE, manifest
 from hermes_common.app.standard import standard_commands
@@ -49,17 +50,36 @@ def marked(text, terminal_only):
     return f"{text} (*terminal*)" if terminal_only else text
 
 
-def command_section(command, prefix):
+def option_row(option):
+    return f"`{help.spelling(option)}`".replace("|", "\\|"), marked(
+        help.explanation(option), option.terminal_only
+    )
+
+
+def shared_rows(commands):
+    """Those of the options that several commands take, with one meaning."""
+    uses = Counter(option_row(option) for command in commands for option in command.options)
+    return [row for row, times in uses.items() if times > 1]
+
+
+def command_section(command, prefix, shared):
     aliases = "".join(f" Also `{alias}`." for alias in command.aliases)
     parts = [f"### {command.name}\n", marked(command.help + aliases, command.terminal_only) + "\n"]
-    rows = [
-        (f"`{help.spelling(option)}`", marked(help.explanation(option), option.terminal_only))
-        for option in command.options
-    ]
-    if rows:
-        parts.append(table(("Option", "Meaning"), *rows))
+    rows = [option_row(option) for option in command.options]
+    if names := [row[0].split()[0].rstrip("`") + "`" for row in rows if row in shared]:
+        parts.append(f"Shared options: {', '.join(names)}.\n")
+    if own := [row for row in rows if row not in shared]:
+        parts.append(table(("Option", "Meaning"), *own))
     examples = "".join(f"{prefix} {example}\n" for example in command.examples)
     return [*parts, f"```sh\n{examples}```\n"]
+
+
+def command_sections(commands, prefix):
+    shared = shared_rows(commands)
+    parts = [table(("Shared option", "Meaning"), *shared)] if shared else []
+    for command in commands:
+        parts += command_section(command, prefix, shared)
+    return parts
 
 
 def front_ends(info):
@@ -72,13 +92,11 @@ def commands_page():
     parts = [NOTICE, COMMANDS, table(heading, *(front_ends(plugin.info) for plugin in PLUGINS))]
     standard = {command.name: command for command in standard_commands()}
     parts.append("## Every plugin\n")
-    for command in standard.values():
-        parts += command_section(command, PLUGINS[0].info.cli)
+    parts += command_sections(standard.values(), PLUGINS[0].info.cli)
     for plugin in PLUGINS:
         parts += [f"## {plugin.info.name}\n", f"With no command, it runs `{plugin.default_command}`.\n"]
-        for command in plugin.commands:
-            if command.name not in standard:
-                parts += command_section(command, plugin.info.cli)
+        own = [command for command in plugin.commands if command.name not in standard]
+        parts += command_sections(own, plugin.info.cli)
     return "\n".join(parts)
 
 
