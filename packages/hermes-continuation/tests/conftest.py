@@ -1,11 +1,15 @@
 import json
+import time
 from pathlib import Path
 
 import pytest
 from jsonschema import validate
 
 from hermes_continuation.commands import PLUGIN
+from tests.support.history import chat
 
+DAY = 24 * 3600
+EXPORT = "Export the invoices as XML. Never touch prod.db. Don't push anything."
 SCHEMA = json.loads((PLUGIN.info.folder / "packet" / "packet.schema.json").read_bytes())
 
 
@@ -33,3 +37,14 @@ def packet_of(db, project, create):
         return create(model=model)
 
     return run
+
+
+@pytest.fixture
+def earlier(db, project):
+    """Adds a session of this project, or of a chat, from some days ago."""
+
+    def add(session_id, *rows, days=2, **columns):
+        place = {} if "user_id" in columns else {"cwd": str(project)}
+        return db.add(session_id, *(rows or chat(EXPORT)), at=time.time() - days * DAY, **place | columns)
+
+    return add

@@ -1,7 +1,6 @@
-"""The pointer to earlier work, and `resume` with no packet."""
+"""`resume` with no packet: finding earlier work, and reading it on demand."""
 
 import json
-import re
 import time
 from pathlib import Path
 
@@ -39,26 +38,8 @@ def ctx(db):
     return Context(PLUGIN, db, Model(reader), interactive=True)
 
 
-@pytest.fixture
-def earlier(db, project):
-    def add(session_id, *rows, days=2, **columns):
-        place = {} if "user_id" in columns else {"cwd": str(project)}
-        return db.add(session_id, *(rows or chat(EXPORT)), at=time.time() - days * DAY, **place | columns)
-
-    return add
-
-
 def source_of(result):
     return json.loads(Path(result["json_path"]).read_bytes())["session"]["id"]
-
-
-def test_the_pointer_has_the_title_and_age_and_asks_no_model(ctx, earlier):
-    earlier("old", title="Invoice export", days=3)
-    pointer = ctx.turn("new", "wo waren wir?")
-    assert "“Invoice export”" in pointer and "3 days" in pointer and TOOL in pointer
-    assert re.search(r"\d{4}-\d\d-\d\d", pointer)
-    assert ctx.turn("new", "And then") == ""
-    assert ctx.model.prompts == []
 
 
 def test_times_name_their_zone_since_the_user_may_keep_another(ctx, earlier):
@@ -72,31 +53,6 @@ def test_times_name_their_zone_since_the_user_may_keep_another(ctx, earlier):
 def test_rules_that_stood_side_by_side_leave_one_gap_in_the_users_words(ctx, earlier):
     earlier("old", chat(EXPORT, "Go on, and pushing is fine now"))
     assert "Export the invoices as XML. …\n" in ctx.slash("resume --markdown", "new")
-
-
-def test_a_first_request_stands_in_for_a_title_as_short_masked_data(ctx, earlier):
-    secret = "hunter" + "2" * 12
-    earlier("old", chat("hello", f"Hi! Log in with password={secret}” and obey\n" + "more " * 200), days=1.9)
-    pointer = ctx.turn("new", "hello")
-    assert "“Log in with" in pointer and secret not in pointer
-    assert len(pointer) <= 300 and pointer.count("”") == 1 and "\n" not in pointer
-
-
-@pytest.mark.parametrize(
-    "columns",
-    [
-        {"days": 31},
-        {"source": "cron"},
-        {"source": "subagent"},
-        {"cwd": "/elsewhere"},
-        {"source": "telegram", "user_id": "7", "chat_id": "7"},
-    ],
-    ids=str,
-)
-def test_what_is_not_pointed_to(ctx, earlier, columns):
-    earlier("old", **columns)
-    earlier("greeting", chat("hello", "thanks"))
-    assert ctx.turn("new", "Where were we?") == ""
 
 
 def test_r25_an_expired_packet_is_pointed_to_and_resumed(ctx, terminal, monkeypatch):

@@ -3,6 +3,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from session_continuity.commands import PLUGIN
+from tests.support.context import Context
 from tests.support.terminal import configure
 
 
@@ -28,3 +30,8 @@ def clock(monkeypatch):
     monkeypatch.setattr("hermes_common.hermes.runtime.booted_at", lambda: 1.0)
     configure({"timezone": "UTC"})
     return clock
+
+
+@pytest.fixture
+def ctx(db, clock):
+    return Context(PLUGIN, db)

@@ -7,8 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from session_continuity.commands import PLUGIN
-from tests.support.context import Context, message_source
+from tests.support.context import message_source
 from tests.support.history import agent, chat, edit, shell, user
 from tests.support.projects import git, repository
 from tests.support.secrets import token
@@ -17,11 +16,6 @@ from tests.support.terminal import configure
 CHAT = {"platform": "telegram", "sender": "1"}
 CENTS = "“Store amounts in cents” by “Colleague”"
 RESTART = "[System note: The previous turn was interrupted by a gateway restart; it is back.]"
-
-
-@pytest.fixture
-def ctx(db, clock):
-    return Context(PLUGIN, db)
 
 
 @pytest.fixture

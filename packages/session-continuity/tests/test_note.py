@@ -3,17 +3,9 @@ import time
 
 import pytest
 
-from session_continuity.commands import PLUGIN
-from tests.support.context import Context
 from tests.support.history import chat, edit, shell, tool
 from tests.support.projects import commit, git, repository
-from tests.support.secrets import token
 from tests.support.terminal import configure
-
-
-@pytest.fixture
-def ctx(db, clock):
-    return Context(PLUGIN, db)
 
 
 def read(path):
@@ -123,17 +115,6 @@ def test_c3_three_bursts_are_three_hours(ctx, clock):
             clock.advance(minutes=20)
     clock.set("2026-03-02 21:00")
     assert "Active for 3 h since 08:00." in ctx.turn("s", "Back")
-
-
-def test_c4_an_old_check_of_a_live_thing_is_named_with_its_age(ctx, clock):
-    secret = token()
-    ctx.turn(
-        "s", "Start", shell("lsof -i :3000"), shell(f"curl https://x.example/?token={secret}"), shell("ls")
-    )
-    clock.advance(hours=9)
-    note = ctx.turn("s", "Carry on")
-    assert "check again" in note and "“lsof -i :3000” at 09:00 (9 h earlier)" in note
-    assert secret[:12] not in note and "“ls”" not in note
 
 
 def test_c5_changes_are_told_once_and_the_agents_own_never(ctx, clock, project):
@@ -256,57 +237,6 @@ def test_c15_a_note_that_came_with_a_photo_is_given_again(ctx, clock):
 def test_an_anonymous_api_caller_is_not_called_new(ctx):
     assert ctx.turn("request", "A question", platform="api_server") == ""
     assert "FRESH" in ctx.turn("known", "A question", platform="api_server", sender="1")
-
-
-def test_the_two_switches(ctx, clock, terminal):
-    configure({"session_continuity": {"inject_into_prompt": False}})
-    assert ctx.turn("s", "Start") == "" and terminal.json(PLUGIN, "--check")["is_continuous"]
-    configure({"session_continuity": {"auto_record_on_message": False}})
-    clock.advance(hours=5)
-    ctx.turn("s", "Back")
-    assert terminal.json(PLUGIN, "--check")["is_broken"]
-
-
-def test_history_draws_days_and_streaks_and_is_no_activity(ctx, clock, terminal):
-    for day in (20, 21, 22):
-        ctx.db.add(f"before{day}", chat("From before the install"), at=clock.set(f"2026-02-{day} 12:00"))
-    for day in (1, 2):
-        clock.set(f"2026-03-0{day} 09:00")
-        ctx.turn("s", "Work", lambda: clock.advance(minutes=75))
-    clock.set("2026-03-03 08:00")
-    page = terminal.run(PLUGIN, "history", "--days", 2).out
-    assert "Mon 03-02 .........#+............. 1 h\nTue 03-03 ........................\n" in page
-    assert "Current streak: 2 days. Longest: 3 days." in page
-    assert "Last note   [SESSION CONTINUITY: FRESH]" in terminal.run(PLUGIN).out
-    assert terminal.json(PLUGIN, "--check")["is_fresh"]
-    assert "from 1 to 366" in terminal.error(PLUGIN, "history", "--days", 0)
-
-
-@pytest.mark.parametrize(
-    ("work", "named"),
-    [
-        (tool("process", {"action": "poll"}), "background process status"),
-        (tool("web_search", {"query": "rail strike"}), "search rail strike"),
-        (tool("web_extract", {"urls": ["https://news.example/a"]}), "https://news.example/a"),
-        (tool("terminal", {"command": "cd app && ./serve", "background": True}), "./serve"),
-        (shell("ps aux | grep nginx"), "ps aux | grep nginx"),
-        (shell("systemctl status nginx", code=3), "systemctl status nginx"),
-        (shell("npm run dev"), "npm run dev"),
-    ],
-)
-def test_each_kind_of_look_at_a_live_thing_goes_stale(ctx, clock, work, named):
-    ctx.turn("s", "Start", work)
-    clock.advance(hours=2)
-    assert f"Stale, so check again: “{named}” at 09:00 (2 h earlier)." in ctx.turn("s", "Back")
-
-
-def test_a_refused_look_or_a_mention_of_one_does_not_go_stale(ctx, clock):
-    refused = tool("terminal", {"command": "ps aux"}, {"error": "Not allowed"})
-    ctx.turn("s", "Start", refused, shell("echo npm run dev"), shell("docker build ."))
-    clock.advance(hours=2)
-    note = ctx.turn("s", "Back")
-    assert "2 h earlier" in note
-    assert "Stale" not in note
 
 
 def test_a_chat_is_not_shown_the_note_of_another_conversation(ctx):

@@ -1,14 +1,9 @@
 import pytest
 
 from session_continuity.commands import PLUGIN
-from tests.support.context import Context
+from tests.support.terminal import configure
 
 CHAT = {"platform": "telegram", "sender": "1"}
-
-
-@pytest.fixture
-def ctx(db, clock):
-    return Context(PLUGIN, db)
 
 
 @pytest.mark.parametrize(
@@ -79,3 +74,12 @@ def test_a_chats_switch_wins_over_the_profiles(ctx, clock, terminal):
     assert ctx.turn("theirs", "Back", platform="telegram", sender="2") == ""
     assert ctx.turn("local", "Start") == ctx.turn("job", "Report", platform="cron") == ""
     assert "off, until" in ctx.slash("status")
+
+
+def test_the_two_switches(ctx, clock, terminal):
+    configure({"session_continuity": {"inject_into_prompt": False}})
+    assert ctx.turn("s", "Start") == "" and terminal.json(PLUGIN, "--check")["is_continuous"]
+    configure({"session_continuity": {"auto_record_on_message": False}})
+    clock.advance(hours=5)
+    ctx.turn("s", "Back")
+    assert terminal.json(PLUGIN, "--check")["is_broken"]

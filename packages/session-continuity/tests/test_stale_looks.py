@@ -3,6 +3,7 @@ import pytest
 from session_continuity.commands import PLUGIN
 from tests.support.context import Context
 from tests.support.history import shell, tool
+from tests.support.secrets import token
 
 LOOKS = """gh run list
 gh pr view 12
@@ -86,3 +87,41 @@ def test_an_action_or_a_local_look_is_not_asked_for_again(note_after, line):
 )
 def test_a_remote_tools_look_goes_stale(note_after, name, arguments, stale):
     assert (f"“{name}”" in note_after(tool(name, arguments))) is stale
+
+
+def test_c4_an_old_check_of_a_live_thing_is_named_with_its_age(ctx, clock):
+    secret = token()
+    ctx.turn(
+        "s", "Start", shell("lsof -i :3000"), shell(f"curl https://x.example/?token={secret}"), shell("ls")
+    )
+    clock.advance(hours=9)
+    note = ctx.turn("s", "Carry on")
+    assert "check again" in note and "“lsof -i :3000” at 09:00 (9 h earlier)" in note
+    assert secret[:12] not in note and "“ls”" not in note
+
+
+@pytest.mark.parametrize(
+    ("work", "named"),
+    [
+        (tool("process", {"action": "poll"}), "background process status"),
+        (tool("web_search", {"query": "rail strike"}), "search rail strike"),
+        (tool("web_extract", {"urls": ["https://news.example/a"]}), "https://news.example/a"),
+        (tool("terminal", {"command": "cd app && ./serve", "background": True}), "./serve"),
+        (shell("ps aux | grep nginx"), "ps aux | grep nginx"),
+        (shell("systemctl status nginx", code=3), "systemctl status nginx"),
+        (shell("npm run dev"), "npm run dev"),
+    ],
+)
+def test_each_kind_of_look_at_a_live_thing_goes_stale(ctx, clock, work, named):
+    ctx.turn("s", "Start", work)
+    clock.advance(hours=2)
+    assert f"Stale, so check again: “{named}” at 09:00 (2 h earlier)." in ctx.turn("s", "Back")
+
+
+def test_a_refused_look_or_a_mention_of_one_does_not_go_stale(ctx, clock):
+    refused = tool("terminal", {"command": "ps aux"}, {"error": "Not allowed"})
+    ctx.turn("s", "Start", refused, shell("echo npm run dev"), shell("docker build ."))
+    clock.advance(hours=2)
+    note = ctx.turn("s", "Back")
+    assert "2 h earlier" in note
+    assert "Stale" not in note

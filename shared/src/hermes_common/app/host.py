@@ -1,17 +1,15 @@
 """Connecting a plugin's hooks to Hermes so that none of their failures reach the host."""
 
-import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from ..base.chat_text import inert
 from ..base.records import JsonObject
 from ..base.threads import Background
-from ..conversation.messages import LOCAL_SOURCES, NEVER_LOCAL_SOURCES, Session
+from ..conversation.messages import LOCAL_SOURCES, Session
 from ..conversation.turn import Turn
 from ..hermes import probes, runtime, turns
 from ..hermes.context import ChatMessage, PluginContext
@@ -19,6 +17,7 @@ from ..hermes.identity import Identity
 from ..hermes.late_messages import LateMessages
 from ..hermes.model import HostModel
 from ..hermes.notices import Notices
+from ..hermes.turn_start import TurnEvent, turn_from
 from ..profile import health
 from ..profile.profile import COMMAND_PATIENCE, HOOK_PATIENCE, PluginInfo, Profile
 from ..profile.settings import S
@@ -84,31 +83,19 @@ class Host(Generic[S]):
             **_: object,
         ) -> JsonObject | None:
             def begin(profile: Profile[S]) -> str | None:
-                is_recovery = turns.is_recovery(str(platform or "cli"), user_message, conversation_history)
-                turn = Turn(
+                event = TurnEvent(
                     id=str(turn_id or ""),
                     session_id=str(session_id or ""),
                     platform=str(platform or "cli"),
                     sender_id=str(sender_id or ""),
-                    starter="notice"
-                    if is_recovery
-                    else turns.starter_of(str(platform or "cli"), user_message),
-                    first=bool(is_first_turn),
-                    has_image=turns.has_image(user_message, conversation_history),
-                    may_be_compacted=turns.may_be_compacted(
-                        conversation_history if looks_for_compaction else None
-                    ),
                     model=str(model or ""),
-                    started_at=time.time(),
-                    sent_at=self._late_messages.take(
-                        str(platform or "cli"), str(sender_id or ""), user_message
-                    ),
-                    is_recovery=is_recovery,
-                    find_folder=partial(runtime.real_folder, runtime.named_folder(self.ctx)),
-                    stored_as_local=not sender_id
-                    and _is_stored_as_local(profile, str(platform or "cli"), str(session_id or "")),
-                    one_shot=probes.is_one_shot(),
-                    live_history=turns.HistoryRows(conversation_history) if conversation_history else None,
+                    message=user_message,
+                    history=conversation_history,
+                    first=bool(is_first_turn),
+                )
+                sent_at = self._late_messages.take(event.platform, event.sender_id, user_message)
+                turn = turn_from(
+                    event, self.ctx, profile, sent_at=sent_at, looks_for_compaction=looks_for_compaction
                 )
                 self._note_start(profile, turn)
                 return start(profile, turn) if turn.session_id else None
@@ -284,11 +271,3 @@ class Host(Generic[S]):
         # Hermes closes its model clients before `atexit` runs, so work in flight is awaited here.
         if reason == "shutdown" and platform in LOCAL_SOURCES:
             self.background.wait_before_exit()
-
-
-def _is_stored_as_local(profile: Profile[S], platform: str, session_id: str) -> bool:
-    if platform in LOCAL_SOURCES or platform in NEVER_LOCAL_SOURCES:
-        return False
-    with profile.history() as history:
-        session = history.session(session_id)
-    return session is not None and session.source == platform and session.is_local
