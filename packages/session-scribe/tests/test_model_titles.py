@@ -76,6 +76,8 @@ def test_a_model_that_declines_is_asked_once_and_is_no_error(new_db, reply):
         ("Explain King's dream speech", "I Have a Dream speech analysis"),
         ("Should I keep the cat indoors?", "Keep the cat indoors"),
         ("Why is the sky blue?", "Why is the sky blue?"),
+        ("训练的时候显卡的显存不足了", "GPU显存不足排查"),
+        ("宇宙が舞台の映画のおすすめを教えて", "SF映画のおすすめ"),
         ("Hilf mir mit der Steuer", "Steuererklärung"),
     ],
 )

@@ -8,6 +8,7 @@ from hermes_common.languages.stems import subject_words
 from .junk import AN_ANSWER, unfit_reason
 from .prompt import VERDICTS
 from .reply import Reply
+from .words import is_in_capitals
 
 _CONTROL_WORD = "a control word, not a title"
 _FIRST_WORD = re.compile(r"(?P<word>[^\W\d]+)(?:$|[:,.(]| [-–—(])")
@@ -29,7 +30,7 @@ def rejection(reply: Reply, context: str, *, translated: bool, styled: bool) -> 
         return AN_ANSWER
     if reply.structured or shared:
         return ""
-    if _is_lone_word(reply.title) or reply.title.isupper():
+    if _is_lone_word(reply.title) or is_in_capitals(reply.title):
         return _CONTROL_WORD
     is_unrelated = len(own) >= _MANY_SUBJECT_WORDS or reply.explained
     return AN_ANSWER if is_unrelated and not translated else ""
@@ -43,7 +44,7 @@ def _opens_with_command(title: str, context: str, *, styled: bool) -> bool:
     word = opening["word"]
     if word.casefold() in VERDICTS:
         return word == title or not styled
-    is_shouted = word.isupper() and len(word) >= _SHORTEST_COMMAND
+    is_shouted = is_in_capitals(word) and len(word) >= _SHORTEST_COMMAND
     if not is_shouted:
         return False
     if word == title:

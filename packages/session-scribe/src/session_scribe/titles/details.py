@@ -7,7 +7,7 @@ from hermes_common.base.text import columns
 
 from .clauses import Clause, clauses_of
 from .exchanges import Exchange
-from .words import Token, terms
+from .words import Token, is_in_capitals, terms
 
 _MOST_NAME_WORDS = 3
 _TERM_WORDS = 2
@@ -23,7 +23,7 @@ def details(title: str, exchanges: Sequence[Exchange]) -> list[str]:
     names = []
     repeated = []
     for clause in clauses:
-        if not clause.is_request or clause.text.isupper():
+        if not clause.is_request or is_in_capitals(clause.text):
             continue
         for run in _new_runs(clause, named):
             text = _text(clause, run)

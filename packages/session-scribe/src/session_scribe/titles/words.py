@@ -68,6 +68,11 @@ def tokens(text: str) -> list[Token]:
     return found
 
 
+def is_in_capitals(text: str) -> bool:
+    """Every letter is one. To `isupper`, Chinese with one acronym in it would do."""
+    return text.isupper() and all(letter.isupper() for letter in text if letter.isalpha())
+
+
 def general_terms() -> frozenset[str]:
     return _vocabulary().general_terms
 
