@@ -6,6 +6,7 @@ together with what was later said on its subject, so that a ban doesn't appear w
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from hermes_common.base.text import clip_middle
 from hermes_common.languages.stems import subject_words
@@ -34,9 +35,9 @@ _CHOICE_CHARS = 900
 
 
 class _Selection:
-    def __init__(self, quotes: Sequence[Quote], room: int) -> None:
+    def __init__(self, quotes: Sequence[Quote], subjects: Subjects, room: int) -> None:
         self.room = room
-        self.subjects = Subjects(quotes)
+        self.subjects = subjects
         self._quotes = quotes
         self._kept: dict[int, list[Piece]] = {}  # for each quote
 
@@ -52,11 +53,6 @@ class _Selection:
             if self.room - leaving < _LEAST_ROOM:
                 break
             self._keep_together(piece, self.room - leaving)
-
-    def worth(self, piece: Piece) -> float:
-        """Whatever its wording, on the scale of a likely rule's weight."""
-        length = piece.end - piece.start + len(self._quotes[piece.quote].answers)
-        return _NOVELTY_WEIGHT * self.subjects.novelty(piece) - length / _CHARS_PER_POINT
 
     def quotes(self) -> dict[int, Quote]:
         return {place: self._shown(self._kept[place]) for place in sorted(self._kept)}
@@ -87,45 +83,69 @@ class _Selection:
         return replace(quote, text=_with_gaps(quote.text, pieces))
 
 
-def select_words(
-    words: Sequence[Quote],
-    room: int,
-    *,
-    goal: Quote | None = None,
-    pinned: Sequence[str] = (),
-    only_weighty: bool = False,
-) -> list[Quote]:
-    """`goal` is one of `words` that is shown elsewhere, so only what follows from it is kept here.
+class WordChooser:
+    """What doesn't depend on the room is worked out once, for all the sizes that are tried.
 
+    `goal` is one of `words` that is shown elsewhere, so only what follows from it is kept here.
     `pinned` are sentences that come before any guess. With `only_weighty`, it keeps
     only those, the last few requests and the likely rules, however much room is left.
     """
-    said = [quote for quote in words if quote.text and (quote.answers or not is_small_talk(quote.text))]
-    goal_place = next((place for place, quote in enumerate(said) if quote is goal), None)
-    quotes = [replace(quote, answers=_question(quote)) for quote in said]
-    others = [quote for place, quote in enumerate(quotes) if place != goal_place]
-    if not only_weighty and sum(map(_size, others)) <= room:
-        return others
-    selection = _Selection(quotes, room)
-    if goal_place is not None:
-        selection.show_elsewhere(goal_place)
-    selection.keep(
-        _latest(quotes, _LATEST_CHARS[:_LATEST_IF_ONLY_WEIGHTY] if only_weighty else _LATEST_CHARS)
-    )
-    selection.keep(_where(quotes, pinned))
-    weights = _weights(quotes)
-    worth = {piece: selection.worth(piece) for piece in weights}
-    # The sort is stable, and the earlier of two equal ones has had longer to be forgotten.
-    ranked = sorted(weights, key=lambda piece: weights[piece] + worth[piece], reverse=True)
-    if only_weighty:
-        selection.keep(piece for piece in ranked if weights[piece] >= LIKELY)
-    else:
-        short = [piece for piece in weights if len(quotes[piece.quote].text) <= SHORT_CHARS]
-        short.sort(key=lambda piece: worth[piece], reverse=True)
-        selection.keep(short, leaving=selection.room * (1 - _SHORT_SHARE))
-        selection.keep(ranked)
-        selection.keep(_the_rest(quotes))
-    return [quote for place, quote in selection.quotes().items() if place != goal_place]
+
+    def __init__(
+        self,
+        words: Sequence[Quote],
+        *,
+        goal: Quote | None = None,
+        pinned: Sequence[str] = (),
+        only_weighty: bool = False,
+    ) -> None:
+        said = [quote for quote in words if quote.text and (quote.answers or not is_small_talk(quote.text))]
+        self._goal_place = next((place for place, quote in enumerate(said) if quote is goal), None)
+        self._quotes = [replace(quote, answers=_question(quote)) for quote in said]
+        self._pinned = pinned
+        self._only_weighty = only_weighty
+
+    def within(self, room: int) -> list[Quote]:
+        quotes = self._quotes
+        others = [quote for place, quote in enumerate(quotes) if place != self._goal_place]
+        if not self._only_weighty and sum(map(_size, others)) <= room:
+            return others
+        selection = _Selection(quotes, self._subjects, room)
+        if self._goal_place is not None:
+            selection.show_elsewhere(self._goal_place)
+        sizes = _LATEST_CHARS[:_LATEST_IF_ONLY_WEIGHTY] if self._only_weighty else _LATEST_CHARS
+        selection.keep(_latest(quotes, sizes))
+        selection.keep(_where(quotes, self._pinned))
+        weights = self._weights
+        worth = self._worth
+        # The sort is stable, and the earlier of two equal ones has had longer to be forgotten.
+        ranked = sorted(weights, key=lambda piece: weights[piece] + worth[piece], reverse=True)
+        if self._only_weighty:
+            selection.keep(piece for piece in ranked if weights[piece] >= LIKELY)
+        else:
+            short = [piece for piece in weights if len(quotes[piece.quote].text) <= SHORT_CHARS]
+            short.sort(key=lambda piece: worth[piece], reverse=True)
+            selection.keep(short, leaving=selection.room * (1 - _SHORT_SHARE))
+            selection.keep(ranked)
+            selection.keep(_the_rest(quotes))
+        return [quote for place, quote in selection.quotes().items() if place != self._goal_place]
+
+    @cached_property
+    def _subjects(self) -> Subjects:
+        return Subjects(self._quotes)
+
+    @cached_property
+    def _weights(self) -> dict[Piece, float]:
+        return _weights(self._quotes)
+
+    @cached_property
+    def _worth(self) -> dict[Piece, float]:
+        """Whatever a piece's wording, on the scale of a likely rule's weight."""
+        worth = {}
+        for piece in self._weights:
+            length = piece.end - piece.start + len(self._quotes[piece.quote].answers)
+            worth[piece] = _NOVELTY_WEIGHT * self._subjects.novelty(piece) - length / _CHARS_PER_POINT
+        return worth
 
 
 def without(quote: Quote, texts: Iterable[str]) -> Quote:

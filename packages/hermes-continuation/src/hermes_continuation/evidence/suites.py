@@ -64,7 +64,7 @@ def failed_tests(output: str) -> str:
 def tested_nothing(output: str) -> bool:
     if _ALL_SKIPPED.search(output):
         return True
-    if not _NONE_RAN.search(output) or _SOME_RAN.search(output):
+    if _SOME_RAN.search(output) or not _NONE_RAN.search(output):  # the usual and quicker one first
         return False
     packages_run = len(_GO_PACKAGE_RAN.findall(output))
     return packages_run == 0 or (packages_run == 1 and "--- SKIP" in output)

@@ -8,7 +8,7 @@ from ..brief.compose import Composed, compose
 from ..brief.finding import Finding, Quote
 from ..brief.merge import merged
 from ..brief.reader import Material, ReadOutcome
-from ..brief.selection import select_words
+from ..brief.selection import WordChooser
 from ..brief.thread import time_text
 from ..evidence.record import SessionRecord
 from .cleaner import Cleaner, unique
@@ -114,7 +114,7 @@ def carried_by(draft: Draft) -> Carried:
     session_ids = (*packet.session.earlier_ids, packet.session_id) if packet.session else ()
     return Carried(
         findings=draft.brief.lasting,
-        words=tuple(select_words(draft.brief.unread, _CARRIED_WORDS_CHARS)),
+        words=tuple(WordChooser(draft.brief.unread).within(_CARRIED_WORDS_CHARS)),
         language=packet.brief.language if packet.brief else "",
         known_blockers=task.known_blockers,
         completed_work=task.completed_work,

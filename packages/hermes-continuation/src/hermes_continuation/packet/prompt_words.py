@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..brief.finding import Finding, Quote
-from ..brief.selection import select_words, without
+from ..brief.selection import WordChooser, without
 from ..brief.thread import is_bare
 from .brief_lines import quote_line
 from .budget import BudgetedList, bullet
@@ -26,8 +26,7 @@ class WordList(BudgetedList):
         settled = [rule for rule in packet.rules if rule.status != "possible"]
         ended = [rule for rule in settled if rule.status == "ended"]
         elsewhere = [*settled, *packet.findings("dead_end")]
-        self._pinned = [text for rule in doubted for text in (rule.text, rule.scope) if text]
-        self._only_weighty = only_weighty
+        pinned = [text for rule in doubted for text in (rule.text, rule.scope) if text]
         self._words: list[Quote] = []
         self.goal: Quote | None = None
         words = _with_earlier(doubted, packet.user_words)
@@ -43,6 +42,7 @@ class WordList(BudgetedList):
                 self._words.append(_less(quote, ended, packet.last_answer or ""))
             else:
                 self._words.append(_less(quote, elsewhere, packet.last_answer or ""))
+        self._chooser = WordChooser(self._words, goal=self.goal, pinned=pinned, only_weighty=only_weighty)
 
     @property
     def left_out(self) -> int:
@@ -58,10 +58,7 @@ class WordList(BudgetedList):
         """The selection only estimates their size, and to cut one afterwards might cut a ban's lifting."""
         allowed = room
         while allowed > 0:
-            chosen = select_words(
-                self._words, allowed, goal=self.goal, pinned=self._pinned, only_weighty=self._only_weighty
-            )
-            lines = self._in_order(chosen)
+            lines = self._in_order(self._chooser.within(allowed))
             excess = sum(len(bullet(line)) for line in lines) - room
             if excess <= 0:
                 return lines
