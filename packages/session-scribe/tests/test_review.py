@@ -112,6 +112,20 @@ def test_the_terminal_writes_nothing_that_was_rejected_or_edited(profile, any_db
     assert [row.verdict for row in rows(profile)] == ["rejected", "edited"]
 
 
+def test_the_terminal_empties_no_title_after_an_audit_that_was_cut_short(profile, any_db, terminal):
+    terminal.run(PLUGIN, "audit", "--apply", "--no-model")
+    titles = [any_db.title(session_id) for session_id in "abc"]
+
+    def die_at_the_end(progress):
+        if progress == Progress("asking", 3, 3):
+            raise SystemExit
+
+    with pytest.raises(SystemExit):
+        audit(profile, get_model=lambda: Model("{ junk"), watch=die_at_the_end)
+    terminal.run(PLUGIN, "audit", "--apply", "--no-model")
+    assert [any_db.title(session_id) for session_id in "abc"] == titles
+
+
 def test_of_two_equal_edits_one_is_kept_for_another_try(profile):
     audit(profile)
     decide(profile, OWNER, "c", "edited", "Same")

@@ -117,7 +117,9 @@ class _AuditRun:
         if saved is None or not saved.scope.issuperset(_scope_words(self._scope)):
             return None
         ids = [title.session.id for title in self.checked]
-        proposals = [saved.proposals[session_id] for session_id in ids if session_id in saved.proposals]
+        shown = [saved.proposals[session_id] for session_id in ids if session_id in saved.proposals]
+        # A dashboard's audit that hasn't ended also holds those for titles that are to stay.
+        proposals = [proposal for proposal in shown if proposal.new and proposal.new != proposal.old]
         if _WITH_UNKNOWN in saved.scope:
             return _Preview(proposals)
         unknown = [title for title in self.checked if title.origin is Origin.UNKNOWN]
