@@ -10,7 +10,7 @@ from hermes_common.languages.talk import past_greeting, sentences, without_code
 
 from .finding import Finding, FindingKind, Quote
 from .likely_rules import LIKELY, likely_rules
-from .thread import Clean, is_bare
+from .thread import Clean, is_bare, is_choice
 
 LED_TO_WORK = 1.0  # the weight of a guess at the goal that did
 _GOAL_CHARS = 2000
@@ -35,13 +35,20 @@ def latest_request(quotes: Sequence[Quote], clean: Clean, *, only_work: bool) ->
         if not quote.is_request or quote.led_to == "handoff":
             continue
         names_work = quote.text and not (quote.answers or is_bare(quote.text))
-        if names_work or (latest is None and quote.led_to == "work" and quote.text):
+        if names_work or (latest is None and _can_open_work(quote)):
             latest = _guess("goal", past_greeting(quote.text)[:_GOAL_CHARS], quote)
         if quote.led_to == "work":
             worked = latest
     if worked:
         return replace(worked, weight=LED_TO_WORK)
     return None if only_work else latest
+
+
+def _can_open_work(quote: Quote) -> bool:
+    """It led to work, or only looks like a choice: "Fix bug 3", with no answer before it to choose from."""
+    if quote.led_to == "work":
+        return bool(quote.text)
+    return " " in quote.text and is_choice(quote.text) and not quote.answers
 
 
 def handoff_request(quotes: Sequence[Quote]) -> Finding | None:
