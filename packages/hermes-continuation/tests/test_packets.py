@@ -272,3 +272,7 @@ def test_prepare_previews_the_session(db, terminal, project):
     preview = terminal.json(PLUGIN, "prepare")["preview"]
     assert (preview["level"], preview["proposed_goal"]) == ("prepare", "Fix the importer")
     assert (preview["verification_status"], preview["would_write"]) == ("verified", False)
+
+
+def test_a_first_request_that_looks_like_a_choice_is_the_goal(packet_of):
+    assert packet_of(chat("Fix bug 3", "B"))["current_goal"] == "Fix bug 3"
