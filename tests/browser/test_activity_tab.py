@@ -32,10 +32,9 @@ def test_the_map_the_streak_and_the_note(tabs, profile):
 
 def test_each_person_on_the_gateway_has_their_own(tabs, profile):
     add_weeks(profile.db, streak=3)
-    sender = MARKUP.replace("/", "")
-    Context(PLUGIN, profile.db).turn("chat", "Hello", platform="telegram", sender=sender)
+    Context(PLUGIN, profile.db).turn("chat", "Hello", platform="telegram", sender=MARKUP)
     content = tabs.open("activity")
-    expect(tabs.button(f"telegram:{sender}")).to_have_attribute("aria-pressed", "true")
+    expect(tabs.button(f"telegram:{MARKUP}")).to_have_attribute("aria-pressed", "true")
     expect(content).to_contain_text("on 1 of the last 14 days")
     tabs.button("This machine").click()
     expect(content).to_contain_text("3 days")

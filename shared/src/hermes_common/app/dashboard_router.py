@@ -1,6 +1,7 @@
 """A plugin's routes as FastAPI serves them. Only the dashboard, which has FastAPI, imports this."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from http import HTTPStatus
 
 from fastapi import APIRouter, Request, Response
@@ -11,10 +12,9 @@ from ..base.errors import UserError, describe
 from ..base.records import JsonObject, Record, decoded, json_text, to_json
 from ..commands.command import Invocation, Place, Plugin
 from ..dashboard.route import Nothing, Route, Visit, reads
-from ..hermes import runtime
-from ..hermes.profiles import within_profile
+from ..hermes import loaded_models, runtime
+from ..hermes.profiles import is_launch_home, within_profile
 from ..profile.settings import S
-from .host import loaded_model
 from .status import Health, status_with_details
 
 MOST_BYTES = 4_000_000
@@ -36,7 +36,8 @@ def _endpoint(plugin: Plugin[S], route: Route[S]) -> Callable[[Request], Awaitab
     def answer(profile_name: str, given: object) -> Response:
         asked = _read_arguments(route.asked, given)
         with within_profile(profile_name):
-            visit = Visit(runtime.active_profile(plugin.info), loaded_model(plugin.info.name))
+            profile = replace(runtime.active_profile(plugin.info), has_environment=is_launch_home())
+            visit = Visit(profile, loaded_models.BY_PLUGIN[plugin.info.name])
             return _response(HTTPStatus.OK, to_json(route.handler(visit, asked)))
 
     async def endpoint(request: Request) -> Response:

@@ -11,7 +11,7 @@ from ..base.records import JsonObject
 from ..base.threads import Background
 from ..conversation.messages import LOCAL_SOURCES, Session
 from ..conversation.turn import Turn
-from ..hermes import probes, runtime, turns
+from ..hermes import loaded_models, probes, runtime, turns
 from ..hermes.context import ChatMessage, PluginContext
 from ..hermes.identity import Identity
 from ..hermes.late_messages import LateMessages
@@ -24,13 +24,6 @@ from ..profile.settings import S
 
 T = TypeVar("T")
 
-_models: dict[str, HostModel] = {}  # by the plugin's name
-
-
-def loaded_model(plugin_name: str) -> HostModel:
-    """For the dashboard's routes, which Hermes gives no `ctx`."""
-    return _models[plugin_name]
-
 
 class Host(Generic[S]):
     """The Hermes process that loaded one plugin."""
@@ -41,7 +34,7 @@ class Host(Generic[S]):
         self.task = plugin.name.replace("-", "_")  # its name for Hermes' auxiliary models and toolsets
         self.turns = turns.OpenTurns()
         self.model = HostModel(ctx, self.task)
-        _models[plugin.name] = self.model
+        loaded_models.BY_PLUGIN[plugin.name] = self.model
         self.background = Background()
         self.identity = Identity(ctx)
         self.notices = Notices(ctx)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..base.errors import UserError
 from .messages import LOCAL_SOURCES, Session
 
 
@@ -44,6 +45,10 @@ class Caller:
             return ""
         return ":".join(filter(None, (self.platform, self.chat_id or self.session_id, self.thread_id)))
 
+    def require_owner(self) -> None:
+        if not self.is_owner:
+            raise UserError("Only the profile's owner may do that. Use a terminal or the dashboard.")
+
     def may_see(self, session: Session) -> bool:
         if self.is_owner or session.id == self.session_id:
             return True
@@ -59,3 +64,8 @@ def person_key(platform: str, user_id: str, session_id: str) -> str:
     if not platform or platform in LOCAL_SOURCES:
         return "local"
     return f"{platform}:{user_id}" if user_id else f"{platform}/{session_id}"
+
+
+def is_known_beyond_session(person: str) -> bool:
+    """`person` is a `person_key`. An id may itself hold a slash."""
+    return "/" not in person.partition(":")[0]

@@ -41,7 +41,7 @@ class Route(Generic[S]):
 
 
 def reads(path: str, handler: Callable[[Visit[S], Asked], Record], asked: type[Asked]) -> Route[S]:
-    """A GET, which changes nothing and calls no model. Its arguments come in the query."""
+    """A GET, which stores nothing and calls no model. Its arguments come in the query."""
     return _route("GET", path, handler, asked)
 
 

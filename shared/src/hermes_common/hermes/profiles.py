@@ -24,6 +24,13 @@ def within_profile(name: str) -> Iterator[None]:
         reset_hermes_home_override(token)
 
 
+def is_launch_home() -> bool:
+    """Whether the profile in use is the one that this process was started in."""
+    from hermes_constants import get_hermes_home, get_process_hermes_home
+
+    return bool(get_hermes_home().resolve() == get_process_hermes_home().resolve())
+
+
 @contextmanager
 def _own_keys(home: Path) -> Iterator[None]:
     """The process holds its own profile's keys, which mustn't go to another profile's server."""

@@ -76,6 +76,7 @@ class Profile(Generic[S]):
     settings: S
     problems: tuple[Problem, ...] = ()
     patience: float = COMMAND_PATIENCE
+    has_environment: bool = True  # false where the process's variables are another profile's
 
     @classmethod
     def at(
@@ -148,7 +149,8 @@ class Profile(Generic[S]):
             return False
 
     def _hermes_setting(self, variable: str, *keys: str) -> str:
-        return os.environ.get(variable, "").strip() or str(dig(self.config, *keys) or "").strip()
+        from_environment = os.environ.get(variable, "").strip() if self.has_environment else ""
+        return from_environment or str(dig(self.config, *keys) or "").strip()
 
 
 class _Paths(NamedTuple):

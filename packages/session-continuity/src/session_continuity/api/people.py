@@ -12,14 +12,14 @@ _MOST_PEOPLE = 12
 
 def people(profile: Profile[Settings], caller: Caller) -> list[Caller]:
     """The last active first. The owner is always among them."""
-    _require_owner(caller)
+    caller.require_owner()
     keys = dict.fromkeys([*active_spans.people(profile.store, _MOST_PEOPLE), caller.person])
     return [person_called(caller, key) for key in keys]
 
 
 def person_called(caller: Caller, key: str) -> Caller:
     """`key` is a `Caller.person`."""
-    _require_owner(caller)
+    caller.require_owner()
     if key == caller.person:
         return caller
     platform, _, user_id = key.partition(":")
@@ -29,10 +29,5 @@ def person_called(caller: Caller, key: str) -> Caller:
 
 
 def last_note(profile: Profile[Settings], caller: Caller, person: Caller) -> str:
-    _require_owner(caller)
+    caller.require_owner()
     return conversation_clocks.latest_note(profile.store, person.person)
-
-
-def _require_owner(caller: Caller) -> None:
-    if not caller.is_owner:
-        raise UserError("Only the owner may see other people. Open the dashboard on Hermes' machine.")

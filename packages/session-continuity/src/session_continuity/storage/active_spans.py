@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from hermes_common.base.clock import PAUSE, Period, bursts
 from hermes_common.base.store import Store
+from hermes_common.conversation.caller import is_known_beyond_session
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,10 @@ def first_began(store: Store, person: str) -> float | None:
 
 def people(store: Store, limit: int) -> list[str]:
     """Those who are known beyond one session, the last active first."""
-    sql = """SELECT person FROM bursts WHERE person NOT LIKE '%/%'
-        GROUP BY person ORDER BY MAX(ended) DESC LIMIT ?"""
+    sql = "SELECT person FROM bursts GROUP BY person ORDER BY MAX(ended) DESC"
     with store.read() as db:
-        return [row["person"] for row in db.execute(sql, [limit])]
+        everyone = [row["person"] for row in db.execute(sql)]
+    return [person for person in everyone if is_known_beyond_session(person)][:limit]
 
 
 def _spans(store: Store, where: str, *values: object) -> list[Period]:
