@@ -19,8 +19,10 @@ from tests.support.plugins import PLUGINS
 from tests.support.projects import repository
 
 from .agent_logs import large_logs
+from .auditing import auditing
 from .child_cost import cost_of
 from .histories import COMMON_WORD, RARE_WORD, build, build_a_year, in_hermes
+from .model_use import model_use
 from .slow_texts import slow_texts
 from .speed_rows import row
 from .tabs import first_requests
@@ -152,8 +154,19 @@ def titling(folder, model):
     yield row("Its peak memory / that for 200", peaks[1000] / peaks[200], 1.1, f"{peaks[1000]:.0f} MB")
 
 
+# The parts that need only a folder and a model.
+SELF_CONTAINED = {
+    "titling": titling,
+    "auditing": auditing,
+    "logs": lambda folder, _: large_logs(folder),
+    "texts": lambda folder, _: slow_texts(folder / "texts", awkward_units(seed=2, count=90)),
+    "tabs": first_requests,
+    "model-use": lambda folder, _: model_use(folder),
+}
+
+
 def main():
-    parts = ("hooks", "loading", "commands", "finding", "titling", "logs", "texts", "tabs")
+    parts = ("hooks", "loading", "commands", "finding", *SELF_CONTAINED)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append")
     parser.add_argument("--messages", type=int, default=100_000, help="in the smaller history")
@@ -177,14 +190,9 @@ def main():
         if "finding" in wanted:
             hermes = Hermes(folder / "finding", model).add_bundles(*PLUGINS)
             rows += finding(hermes, 10 * args.messages, args.rounds)
-        if "titling" in wanted:
-            rows += titling(folder, model)
-        if "logs" in wanted:
-            rows += large_logs(folder)
-        if "texts" in wanted:
-            rows += slow_texts(folder / "texts", awkward_units(seed=2, count=90))
-        if "tabs" in wanted:
-            rows += first_requests(folder, model)
+        for name, measure in SELF_CONTAINED.items():
+            if name in wanted:
+                rows += measure(folder, model)
     model.close()
     print(
         f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python "
