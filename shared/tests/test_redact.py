@@ -42,6 +42,8 @@ SHAPES = [
     ("api_key: str = '{}'", 24),
     ("stripeKey: '{}'", 24),
     ("password for admin: {}", 12),
+    ("Contraseña del portal: {}", 12),
+    ("Clave de acceso: {}", 9),
     ("Password:\n{}", 24),
     ("密码设为{}", 12),
     ("数据库密码{}", 24),
@@ -127,6 +129,7 @@ HARMLESS = [
     "form.get('password', '')",
     "Password:\nChoose a long one.",
     "see ico-arrow-left-outline-large and api_org_membership_invitations",
+    "order 4000 1234 5678 9011, in 2023 2024 2025 2026 2027",
     "src/app.py:1042:in:load:failed",
 ]
 
@@ -209,3 +212,13 @@ def test_seeded_noise_never_raises_and_only_ever_masks():
         position = 0
         for kept in scrub(text).split(MASK):
             position = text.index(kept, position) + len(kept)
+
+
+@pytest.mark.parametrize(("label", "gap"), [("Pay with ", " "), ("", "-"), ("Tarjeta: ", "")])
+def test_a_card_number_is_masked(label, gap):
+    number = gap.join(["4111", *["1111"] * 3])
+    assert scrub(f"{label}{number}, until May") == f"{label}{MASK}, until May"
+
+
+def test_a_password_that_a_title_cut_short_is_masked():
+    assert scrub("訂房密碼：Kyot…") == f"訂房密碼：{MASK}…"

@@ -9,6 +9,7 @@ from .likeness import Place, is_code, is_literal, looks_generated, looks_random
 PASSWORD = (
     r"pass(?:word|wd|phrase|code|wort)|(?<![a-z])(?:pass|pwd|pw|psk)|密[碼码]|口令|パスワード|비밀번호"
     r"|contrase[ñn]a|mot de passe|senha|kennwort|wachtwoord|пароль|hasło"
+    r"|(?:clave|chave|c[óo]digo) de ac+es+o|zugangscode"
 )
 SECRET = (
     r"secret(?:_key_base)?|token|[密金秘][鑰钥]|令牌|トークン|токен"
@@ -20,7 +21,7 @@ _VAGUE = (
     r"credentials?|(?<=[_-])(?:auth|pat|key|salt)|(?-i:(?<=[a-z])Key)|clave|chave|schlüssel|ключ"
     r"|(?:(?<=\bmy )|(?<=\bthe )|(?<=\bour )|(?<=\bnew ))(?:[\w-]{2,15} )?key"
 )
-_FOR = r"(?: (?:for|of|für|de|do|para|от) [\w.@ -]{1,40}?)?"
+_FOR = r"(?: (?:for|of|für|del?|d[oau]s?|des|para|pour|voor|от|для) [\w.@ -]{1,40}?)?"
 _ASSIGNS = r"(?::[ ]?\w{1,12})?[ \t]{0,8}+(?:=>|:=|[=＝])\*{0,3}[ \t]{0,8}+"
 _COLON = rf"{_FOR}[ \t]{{0,8}}+[:：](?!:)\*{{0,3}}+[ \t]{{0,8}}+"
 # The label and the value are two arguments, attributes, elements, cells or lines.
@@ -43,7 +44,7 @@ _LABELLED = (
     rf"|[ \t]{{1,4}}|(?<![ -~])){_VALUE}"
 )
 _CUE = re.compile(
-    r"pass|pw|psk|secret|token|credential|key|auth|[_-]pat|salt|wo+r[td]|senha|contrase|[cl][hl]ave"
+    r"pass|pw|psk|secret|token|credential|key|auth|[_-]pat|salt|wo+r[td]|senha|contrase|[cl][hl]ave|codigo|zugang"
 )
 _TECHNICAL = re.compile(r"(?i)[/\\][a-z]{3}|^(?:sha|md5|base|aes|utf|argon|pbkdf)-?\d")
 _RUN_ON = re.compile(r"[!-~]*+")
@@ -57,6 +58,7 @@ class _Labelled:
     value: str
     before: str  # on the label's line
     line_ends: bool
+    is_cut_short: bool  # as in a title that Hermes made from a message
 
     @property
     def is_password(self) -> bool:
@@ -124,6 +126,8 @@ class _Labelled:
         value = self.value
         if self.is_quoted:
             return self.is_password or self.is_constant or (len(value) >= 8 and " " not in value)
+        if self.is_password and self.is_cut_short:
+            return True
         if looks_random(value):
             return len(value) >= (4 if self.is_password else 8)
         # A plain word is a secret only where a config file or a shell would put one.
@@ -166,7 +170,10 @@ def _secret_in(found: re.Match[str]) -> Place | None:
     if len(value) < 4 or is_count or not is_literal(value):
         return None
     end = start + len(value)
-    if not _Labelled(found, value, before, line_ends=text[end : end + 1] in ("", "\n", "\r")).is_secret():
+    after = text[end : end + 1]
+    if not _Labelled(
+        found, value, before, line_ends=after in ("", "\n", "\r"), is_cut_short=after == "…"
+    ).is_secret():
         return None
     rest = _RUN_ON.match(text, end) if group == "bare" and end == found.end() else None  # of a very long one
     return Place(start, rest.end() if rest else end)
