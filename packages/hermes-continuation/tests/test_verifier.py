@@ -142,7 +142,7 @@ def test_the_part_of_a_rule_that_is_kept_keeps_its_scope(db, create, packet_of):
     reader = Reader(rules=[Rule("Use tabs", at=2)], closed=[Close(both, by="leave the imports")])
     packet = create(model=Model(reader))
     assert statuses(packet) == {both: "ended", "Use tabs": "in_force"}
-    assert "Use tabs … Only in legacy files" in binding(packet["resume_prompt"])
+    assert "Use tabs [scope: Only in legacy files]" in binding(packet["resume_prompt"])
 
 
 def test_what_the_model_says_twice_appears_once(packet_of):

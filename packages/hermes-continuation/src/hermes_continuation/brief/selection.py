@@ -4,6 +4,7 @@ The latest requests are first in line, then short messages and likely rules. A s
 together with what was later said on its subject, so that a ban doesn't appear without its lifting.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -19,6 +20,8 @@ from .thread import is_bare, is_choice
 
 GAP = " … "
 
+_AFTER_GAP = re.compile(r"\A\s*(?:[.,;:!]+(?!\S)|[，。；！、]+)")  # the end of the sentence that was cut out
+_JOINING_CHARS = 3
 _BULLET_CHARS = len("- \n")
 _DATE_CHARS = len("YYYY-MM-DD: ")
 _ASIDE_CHARS = 40  # of the brackets that give a question, or say that a quote is in doubt
@@ -155,10 +158,12 @@ def without(quote: Quote, texts: Iterable[str]) -> Quote:
         text = text.replace(said, GAP) if said else text
     if text == quote.text:
         return quote
-    pieces = [piece.strip() for piece in text.split(GAP)]
+    first, *later = text.split(GAP)
+    pieces = [first.strip(), *(_AFTER_GAP.sub("", piece).strip() for piece in later)]
     if all(is_small_talk(piece) or not subject_words(piece) for piece in pieces):
         return replace(quote, text="")
-    between = [piece for piece in pieces[1:-1] if piece]  # gaps side by side are one gap
+    # Gaps with nothing but a joining word between them are one gap.
+    between = [piece for piece in pieces[1:-1] if subject_words(piece) or len(piece) > _JOINING_CHARS]
     return replace(quote, text=GAP.join([pieces[0], *between, pieces[-1]]).strip())
 
 

@@ -12,7 +12,7 @@ def dated(entry: Dated, text: str) -> str:
 
 
 def rule_line(rule: Finding) -> str:
-    text = f"{rule.text} … {rule.scope}" if rule.scope else rule.text
+    text = f"{rule.text} [scope: {rule.scope}]" if rule.scope else rule.text
     return dated(rule, text)
 
 
