@@ -89,7 +89,7 @@ def test_the_text_shown_after_corrections_is_what_the_hook_gives(routes, profile
     assert RULE not in shown
     assert "Keep amounts in cents" not in shown
     assert "can't be changed" in routes.refusal("POST", "add-rule", text="Too late", **asked)
-    assert "nothing to withdraw" in routes.refusal("POST", "withdraw", **asked)
+    assert "already been sent" in routes.refusal("POST", "withdraw", **asked)
 
 
 def test_each_line_opens_what_it_rests_on(routes, profile, samples):

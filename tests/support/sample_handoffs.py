@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from unittest.mock import patch
 
+from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
 from hermes_continuation.api import amend, create
 from hermes_continuation.api.from_session import create_from_session
@@ -56,7 +57,7 @@ def add_samples(db, folder):
         db, "backup", 9, chat("Move the nightly backup to the NAS"), cwd=str(notes), title="NAS backup"
     )
     withdrawn = _hand_off(profile, "backup", 8, Reader(goal="Move the nightly backup to the NAS."))
-    amend.withdraw(profile, withdrawn)
+    amend.withdraw(profile, Caller(), withdrawn)
     trip = chat("Plan three days in Lisbon in May. Never book a flight before noon.")
     ids = {"user_id": "4821", "chat_id": "4821", "chat_type": "dm"}
     _add_session(db, "trip", 5, trip, source="telegram", title="Lisbon in May", **ids)
@@ -65,7 +66,7 @@ def add_samples(db, folder):
     _add_session(db, "export-2", 2, _second_day(billing), cwd=str(billing), title="Invoice export as XML")
     _deliver(profile, delivered, "export-2")
     waiting = _hand_off(profile, "export-2", 1, _READER)
-    amend.add_rule_to(profile, waiting, "Ask before adding a dependency")
+    amend.add_rule_to(profile, Caller(), waiting, "Ask before adding a dependency")
     return Samples(billing, waiting, delivered, expired, withdrawn, in_chat)
 
 
@@ -137,7 +138,7 @@ def _add_session(db, session_id, hours_ago, rows, **columns):
 def _hand_off(profile, session_id, hours_ago, reader):
     with patch.object(create, "datetime") as clock:
         clock.now.return_value = datetime.fromtimestamp(time.time() - hours_ago * HOUR, UTC)
-        return create_from_session(profile, session_id, Model(reader)).packet.packet_id
+        return create_from_session(profile, Caller(), session_id, Model(reader)).packet.packet_id
 
 
 def _deliver(profile, packet_id, session_id):

@@ -56,10 +56,10 @@ def test_a_line_opens_its_command_in_the_agents_file_while_that_lasts(terminal, 
     made = terminal.json(PLUGIN, "create", "--from", "claude", "--no-model")
     packet = read_packet(Path(made["json_path"])).packet
     check = next(line for line in outline(packet) if line.part == "check")
-    (passage,) = source_of(profile_at(home), packet.packet_id, check.id).passages
+    (passage,) = source_of(profile_at(home), Caller(), packet.packet_id, check.id).passages
     assert (passage.agent, passage.output) == ("Claude Code", "3 passed in 0.1s")
     path.unlink()
-    assert source_of(profile_at(home), packet.packet_id, check.id).lack == "elsewhere"
+    assert source_of(profile_at(home), Caller(), packet.packet_id, check.id).lack == "elsewhere"
 
 
 @pytest.mark.parametrize("agent", NAMES)

@@ -1,27 +1,22 @@
 """What a packet hands on, and the packet itself as the next session gets it."""
 
 import json
-from pathlib import Path
 
-from hermes_common.base.errors import UserError
 from hermes_common.base.records import from_json
 
 from ..packet.build import with_prompt
 from ..packet.model import Carried, Packet
 from ..packet.released import RELEASED_SCHEMA, brought_up_to_date, carried_from, is_released
-from ..storage.packet_files import read_packet
 from ..storage.packet_index import IndexedPacket
+from ..storage.vouching import vouched_packet
 
 
 def carried_in(row: IndexedPacket) -> Carried:
     stored = json.loads(row.carried)
     if not is_released(stored):
         return from_json(Carried, stored)
-    try:
-        packet = read_packet(Path(row.path)).packet
-    except UserError:
-        return carried_from(stored, ())
-    return carried_from(stored, packet.user_words if row.vouches_for(packet) else ())
+    packet = vouched_packet(row)
+    return carried_from(stored, packet.user_words if packet else ())
 
 
 def prompt_of(row: IndexedPacket, packet: Packet) -> str:

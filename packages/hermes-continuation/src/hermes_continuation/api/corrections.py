@@ -10,6 +10,7 @@ from hermes_common.base.clock import local
 from hermes_common.base.errors import UserError
 from hermes_common.base.excerpt import excerpt
 from hermes_common.base.redact import has_private_key
+from hermes_common.base.store import Store
 from hermes_common.profile.profile import Profile
 
 from ..brief.finding import Ending, Finding, flat
@@ -22,9 +23,10 @@ from ..packet.markdown import to_markdown
 from ..packet.model import Brief, Packet
 from ..packet.released import brought_up_to_date
 from ..settings import Settings
-from ..storage.packet_files import read_packet, rewrite_packet
+from ..storage.packet_files import rewrite_packet
 from ..storage.packet_index import IndexedPacket, PacketIndex, digest
 from ..storage.readings import save_correction
+from ..storage.vouching import vouched_packet
 from .chain import carried_in
 
 
@@ -87,12 +89,10 @@ def in_order(rules: Sequence[Finding]) -> tuple[Finding, ...]:
     return tuple(sorted(rules, key=lambda rule: (rule.moment, rule.message_ids)))
 
 
-def trusted_packet(row: IndexedPacket) -> Packet | None:
-    try:
-        packet = read_packet(Path(row.path)).packet
-    except UserError:
-        return None
-    return brought_up_to_date(packet) if row.vouches_for(packet) else None
+def correctable_packet(row: IndexedPacket) -> Packet | None:
+    """Read the row and call this within one `store.write()`, or a correction may come between them."""
+    packet = vouched_packet(row)
+    return brought_up_to_date(packet) if packet else None
 
 
 def _checked(text: str) -> str:
@@ -111,18 +111,28 @@ def _checked(text: str) -> str:
 def _correct(profile: Profile[Settings], listed: RuleList, correction: Finding) -> int:
     """Returns how many packets it changed."""
     save_correction(profile.store, listed.key, correction)
-    changed = 0
-    for row in listed.packets:
-        if packet := trusted_packet(row):
-            _revise(PacketIndex(profile.store), row, corrected(packet, correction), correction)
-            changed += 1
-    return changed
+    changed = [row for row in listed.packets if _revise(profile.store, row.id, correction)]
+    return len(changed)
 
 
-def _revise(index: PacketIndex, row: IndexedPacket, packet: Packet, correction: Finding) -> None:
-    """Both digests are accepted while the file changes, so that a kill can't lose the packet."""
-    carried = carried_in(row)
-    carried = replace(carried, findings=merged(carried.findings, [correction]))
-    index.revise(row, [*row.digest.split(), digest(packet)], carried)
-    rewrite_packet(Path(row.path), packet_to_json(packet), to_markdown(packet))
-    index.revise(row, [digest(packet)], carried)
+def _revise(store: Store, packet_id: str, correction: Finding) -> bool:
+    """False if the packet can no longer be changed.
+
+    The new digest is committed beside the old before the file changes, so that a kill can't lose the packet.
+    That takes two transactions, and more if another correction comes between them, so each reads afresh.
+    """
+    index = PacketIndex(store)
+    while True:
+        with store.write():
+            row = index.unsent_by_id(packet_id)
+            packet = correctable_packet(row) if row else None
+            if row is None or packet is None:
+                return False
+            revised = corrected(packet, correction)
+            carried = carried_in(row)
+            carried = replace(carried, findings=merged(carried.findings, [correction]))
+            if row.vouches_for(revised):
+                rewrite_packet(Path(row.path), packet_to_json(revised), to_markdown(revised))
+                index.revise(row, [digest(revised)], carried)
+                return True
+            index.revise(row, [*row.digest.split(), digest(revised)], carried)

@@ -82,7 +82,7 @@ def sessions_here(
 
 def is_own(caller: Caller, session: Session) -> bool:
     """The terminal's owner may see the chats too, but they are not their earlier work."""
-    if not session.by_person or session.end_reason == "compression":
+    if not session.is_conversation:
         return False
     return session.is_local if caller.is_owner else caller.may_see(session)
 
@@ -129,13 +129,10 @@ def _packet_here(
 
 
 def _work_in_packet(history: "History", caller: Caller, row: IndexedPacket) -> EarlierWork | None:
-    from ..storage.packet_files import read_packet
+    from ..storage.vouching import vouched_packet
 
-    try:
-        packet = read_packet(Path(row.path)).packet
-    except UserError:  # deleting the file withdraws the packet
-        return None
-    if not row.vouches_for(packet):
+    packet = vouched_packet(row)
+    if packet is None:  # deleting or editing the file withdraws the packet
         return None
     session = history.session(row.session_id)
     title = session.title if session and caller.may_see(session) else ""

@@ -32,14 +32,13 @@ class RecentSession:
     where: Whereabouts
 
 
-def recent_sessions(profile: Profile[Settings], *, skip: int, count: int) -> list[RecentSession]:
+def recent_sessions(
+    profile: Profile[Settings], caller: Caller, *, skip: int, count: int
+) -> list[RecentSession]:
     """Those with more than a greeting, the last active first."""
+    caller.require_owner()
     with profile.history() as history:
-        sessions = (
-            session
-            for session in history.recent(limit=_RECENT_SESSIONS)
-            if session.by_person and session.end_reason != "compression"
-        )
+        sessions = (session for session in history.recent(limit=_RECENT_SESSIONS) if session.is_conversation)
         works = filter(None, (work_in(history, session) for session in sessions))
         return [
             RecentSession(
@@ -54,9 +53,10 @@ def recent_sessions(profile: Profile[Settings], *, skip: int, count: int) -> lis
 
 
 def create_from_session(
-    profile: Profile[Settings], session_id: str, model: Completer | None
+    profile: Profile[Settings], caller: Caller, session_id: str, model: Completer | None
 ) -> CreatedPacket:
     """It waits in that session's chat or folder. This process's own folder plays no part."""
+    caller.require_owner()
     with profile.history() as history:
         session = history.session(session_id)
         if session is None:

@@ -9,10 +9,11 @@ from typing import Literal
 from hermes_common.base.errors import UserError
 from hermes_common.base.excerpt import excerpt
 from hermes_common.base.text import join_lines
+from hermes_common.conversation.caller import Caller
 from hermes_common.conversation.messages import Conversation, Message
 from hermes_common.conversation.steps import Plan, Shell, Step, TodoUpdate
 from hermes_common.profile.profile import Profile
-from hermes_common.sources.agents import AGENTS, agent_of, agent_sessions
+from hermes_common.sources.agents import agent_of, agent_sessions
 
 from ..brief.finding import Dated, Finding
 from ..evidence.record import SessionRecord
@@ -24,6 +25,7 @@ from ..packet.released import brought_up_to_date
 from ..packet.sections.verification import STORED_COMMAND_CHARS
 from ..settings import Settings
 from .projects import with_folder
+from .search import agent_named
 from .shelf import shelved
 
 _OUTPUT_CHARS = 4000
@@ -51,9 +53,9 @@ class LineSource:
     lack: Lack = ""  # why the original can't be shown
 
 
-def source_of(profile: Profile[Settings], packet_id: str, line_id: str) -> LineSource:
-    found = shelved(profile, packet_id)
-    packet = found.packet
+def source_of(profile: Profile[Settings], caller: Caller, packet_id: str, line_id: str) -> LineSource:
+    found = shelved(profile, caller, packet_id)
+    packet = found.file.packet
     line = next((line for line in outline(packet) if line.id == line_id), None) if packet else None
     if packet is None or line is None:
         raise UserError("That line is no longer in the packet, or its file is gone. Reload the page.")
@@ -136,7 +138,7 @@ class _Finder:
             return history.conversation(with_folder(self.profile, session)) if session else None
 
     def _agents_conversation(self, name: str, session_id: str) -> Conversation | None:
-        agent = next((agent for agent in AGENTS.values() if agent.name == name), None)
+        agent = agent_named(name)
         if agent is None:
             return None
         sessions = islice(agent_sessions(agent, Path(self.project)), _MOST_AGENT_SESSIONS)

@@ -16,12 +16,12 @@ from ..packet.markdown import KEYS_NOT_SHOWN, to_markdown
 from ..packet.model import Packet
 from ..settings import Settings
 from ..storage.packet_files import FOLDER, json_path, packets_in, read_packet, time_in_name
-from ..storage.packet_index import DeliveryState, PacketIndex, Standing
+from ..storage.packet_index import DeliveryState, PacketIndex, PacketState
 from ..storage.project_files import read_drift
 from ..storage.resumed import is_resumed
 from .chain import for_delivery
+from .packet_state import state_of
 from .projects import project_root, require_folder
-from .switches import resumes_unasked
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,7 +58,7 @@ class ListedPacket:
     state: DeliveryState
     goal: str
     json_path: Path
-    standing: Standing
+    standing: PacketState
     received_by: str | None  # a session's id
     project: str | None
 
@@ -88,7 +88,6 @@ def show_packet(
 def list_packets(profile: Profile[Settings], caller: Caller, search: PacketSearch, count: int) -> PacketList:
     indexed = {row.id: row for row in PacketIndex(profile.store).visible(caller)}
     now = time.time()
-    auto_resume = resumes_unasked(profile, caller)
     packets = []
     problems = []
     for path in _newest_first(profile, caller, search)[:count]:
@@ -105,7 +104,7 @@ def list_packets(profile: Profile[Settings], caller: Caller, search: PacketSearc
                 state=row.delivery(now) if row else "stored",
                 goal=scrub(packet.current_goal),
                 json_path=path,
-                standing=row.standing(packet, now, auto_resume=auto_resume) if row else "file_only",
+                standing=state_of(profile, row, packet, now),
                 received_by=row.received_by if row else None,
                 project=scrub(packet.repo.path or (row.project if row and not row.chat else "")) or None,
             )

@@ -9,6 +9,7 @@ from hermes_common.profile.profile import Profile
 
 from ..settings import Settings
 from ..storage.deliveries import Delivery, deliveries_for, save_delivery
+from ..storage.packet_index import PacketIndex
 from ..storage.tallies import read_tally
 from .arrival import open_deliveries
 from .receipt import follow_up, withhold
@@ -81,5 +82,10 @@ def _send(facts: TurnFacts, delivery: Delivery) -> Pickup | None:
         position=live.user_messages() if live else 0,
         compaction=facts.compaction,
     )
-    save_delivery(store, sent)
+    with store.write():
+        is_current = content.row is None or content.row == PacketIndex(store).by_id(content.row.id)
+        if is_current:
+            save_delivery(store, sent)
+    if not is_current:  # it was amended or withdrawn while its text was made
+        return _send(facts, delivery)
     return Pickup(sent, content, may_be_dropped=live is not None and live.joins_last_message())

@@ -8,7 +8,7 @@ from hermes_common.base.errors import UserError
 from hermes_common.base.redact import scrub
 
 from ..storage.deliveries import Delivery, drop_delivery
-from ..storage.packet_index import PacketIndex
+from ..storage.packet_index import IndexedPacket, PacketIndex
 from .turn_facts import TurnFacts
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ class DeliveryText:
     prompt: str
     marker: str
     drift: "Drift | None" = None
+    row: IndexedPacket | None = None  # of a packet, as it was when its file was read
 
 
 def text_of(facts: TurnFacts, delivery: Delivery) -> DeliveryText | None:
@@ -42,14 +43,19 @@ def _packet_text(facts: TurnFacts, delivery: Delivery) -> DeliveryText | None:
     """Deleting or replacing the file withdraws a packet that no one asked for."""
     from ..storage.packet_files import read_packet
     from ..storage.project_files import read_drift
+    from ..storage.vouching import examine
     from .chain import for_delivery, prompt_of
 
     index = PacketIndex(facts.profile.store)
-    row = index.by_id(delivery.packet_id)
     path = Path(delivery.subject)
+    with facts.profile.store.write():  # so that no correction comes between the row and its file
+        row = index.by_id(delivery.packet_id)
+        file = examine(path, row)
+    if row and row.state == "withdrawn" and not delivery.asked_for:
+        return None
     try:
-        packet = read_packet(path).packet
-        if row and row.vouches_for(packet):
+        packet = file.packet or read_packet(path).packet  # which raises with the cause
+        if row and file.is_vouched_for:
             prompt = prompt_of(row, packet)
         elif delivery.asked_for:
             prompt = scrub(for_delivery(packet).resume_prompt)
@@ -66,4 +72,5 @@ def _packet_text(facts: TurnFacts, delivery: Delivery) -> DeliveryText | None:
         prompt=prompt,
         marker=prompt.strip()[:_MARKER_CHARS],
         drift=read_drift(packet),
+        row=row,
     )

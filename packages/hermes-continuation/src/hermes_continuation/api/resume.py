@@ -10,16 +10,15 @@ from hermes_common.base.files import typed_path
 from hermes_common.conversation.caller import Caller
 from hermes_common.conversation.completer import Completer
 from hermes_common.profile.profile import Profile
-from hermes_common.sources.agents import AGENTS
 
 from ..packet.build import carried_by, draft_packet, with_prompt
 from ..packet.inputs import StatedValues
 from ..packet.model import Packet
 from ..settings import Settings
 from ..storage import readings
-from ..storage.packet_files import read_packet
 from ..storage.packet_index import RESUMED_FOLDER, IndexedPacket, PacketIndex
 from ..storage.resumed import is_resumed, last_resumed, save_resumed
+from ..storage.vouching import vouched_packet
 from .as_left import as_left
 from .create import new_packet_id
 from .earlier import EarlierWork, is_own, newest_work, present_ids, work_in
@@ -28,7 +27,7 @@ from .packets import PacketSearch, ResumedPacket, find_packet, open_packet, pack
 from .projects import require_folder
 from .reading import understand
 from .scope import HandoffScope
-from .search import Candidates, agent_meant, find_in_agent, find_in_hermes
+from .search import Candidates, agent_meant, agent_named, agents_work_id, find_in_agent, find_in_hermes
 from .typed import typed_boundaries, typed_values
 
 _PACKET_NAME = re.compile(r"[0-9a-f]{12}|(?:[/~]|\.\.?[/\\]|[a-z]:\\).*|.*\.(?:json|md)", re.IGNORECASE)
@@ -132,11 +131,8 @@ class _Resumer:
         return [row for row in rows if row.chat == self.caller.chat]
 
     def _trusted(self, row: IndexedPacket) -> _Made | None:
-        try:
-            packet = read_packet(Path(row.path)).packet
-        except UserError:
-            return None
-        return _Made(row, packet) if row.vouches_for(packet) else None
+        packet = vouched_packet(row)
+        return _Made(row, packet) if packet else None
 
     def _made_from(self, work: EarlierWork) -> _Made | None:
         session_ids = [work.id.partition(":")[2]]
@@ -165,15 +161,15 @@ class _Resumer:
         return None
 
     def _agents_session(self, name: str, session_id: str) -> EarlierWork | None:
-        for key, agent in AGENTS.items():
-            if agent.name == name:
-                work_id = f"{key}:{session_id}"
-                try:
-                    found = find_in_agent(self.profile, self.caller, agent, self.search.folder, work_id)
-                except UserError:  # the packet outlasts the agent's files
-                    return None
-                return found if isinstance(found, EarlierWork) and found.id == work_id else None
-        return None
+        agent = agent_named(name)
+        if agent is None:
+            return None
+        work_id = agents_work_id(agent, session_id)
+        try:
+            found = find_in_agent(self.profile, self.caller, agent, self.search.folder, work_id)
+        except UserError:  # the packet outlasts the agent's files
+            return None
+        return found if isinstance(found, EarlierWork) and found.id == work_id else None
 
     def _read(self, source: EarlierWork, made: _Made | None) -> ResumedPacket:
         """The model is asked only about what no reading has covered."""

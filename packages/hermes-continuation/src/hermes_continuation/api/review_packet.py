@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from hermes_common.base.redact import scrub
+from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
 
 from ..packet.drift import Drift
@@ -32,19 +33,21 @@ class PacketReview:
     contents: PacketContents | None  # None if its file is gone or damaged
 
 
-def review_packet(profile: Profile[Settings], packet_id: str) -> PacketReview:
-    found = shelved(profile, packet_id)
+def review_packet(profile: Profile[Settings], caller: Caller, packet_id: str) -> PacketReview:
+    found = shelved(profile, caller, packet_id)
     return PacketReview(
         summary=summary_of(profile, found),
-        chain=chain_of(profile, found),
-        can_be_amended=can_be_amended(found),
-        contents=_contents(profile, found, found.packet) if found.packet else None,
+        chain=chain_of(profile, caller, found),
+        can_be_amended=can_be_amended(profile, found),
+        contents=_contents(profile, found, found.file.packet) if found.file.packet else None,
     )
 
 
 def _contents(profile: Profile[Settings], found: ShelvedPacket, packet: Packet) -> PacketContents:
     row = found.row
-    prompt = prompt_of(row, packet) if row and found.is_vouched_for else for_delivery(packet).resume_prompt
+    prompt = (
+        prompt_of(row, packet) if row and found.file.is_vouched_for else for_delivery(packet).resume_prompt
+    )
     with profile.history() as history:
         has_session = history.session(packet.session_id) is not None
     return PacketContents(
@@ -52,5 +55,5 @@ def _contents(profile: Profile[Settings], found: ShelvedPacket, packet: Packet) 
         prompt=scrub(prompt),
         drift=read_drift(packet),
         has_session=has_session,
-        has_damage=found.has_damage,
+        has_damage=found.file.has_damage,
     )

@@ -17,12 +17,12 @@ from ..storage.packet_index import IndexedPacket, PacketIndex
 from .chain import carried_in
 from .corrections import (
     RuleList,
+    correctable_packet,
     end_rule,
     in_order,
     put_in_force,
     rules_of_packet,
     stands_for,
-    trusted_packet,
 )
 from .gather import evidence_from
 from .origin import find_origin
@@ -53,7 +53,7 @@ def list_rules(
     read = understand(
         profile, evidence_from(profile, caller, replace(origin, conversation=conversation)), model
     )
-    packets = _undelivered(profile, caller, conversation, read.key)
+    packets = _unsent(profile, caller, conversation, read.key)
     typed = [finding for row in packets for finding in carried_in(row).findings if finding.is_boundary]
     brief = compose(read.outcome.reading, read.material, typed, read.clean)
     return RuleList(
@@ -77,7 +77,10 @@ def add_rule(profile: Profile[Settings], caller: Caller, listed: RuleList, text:
     last = last_listing(profile.store, caller)
     shown = list(last.rules if last and _is_about(last, listed) else listed.rules)
     place = next((place for place, known in enumerate(shown) if stands_for(known, rule)), len(shown))
-    shown[place : place + 1] = [rule]
+    if place < len(shown):
+        shown[place] = rule
+    else:
+        shown.append(rule)
     save_listing(profile.store, caller, Listing(listed.key, tuple(shown)))
     return Correction(place + 1, rule, changed)
 
@@ -119,26 +122,29 @@ def _of_waiting_packet(
     stands_alone = caller.session_id and (last_at or not profile.settings.auto_resume)
     if scope.session_id or scope.transcript or stands_alone:
         return None
-    row = PacketIndex(profile.store).waiting(caller, str(project_root(scope.cwd)), time.time())
-    if (
-        row is None
-        or row.created_at <= last_at
-        or (conversation and conversation.session.id == row.session_id)
-    ):
-        return None
-    packet = trusted_packet(row)
+    project = str(project_root(scope.cwd))
+    with profile.store.write():
+        row = PacketIndex(profile.store).waiting(caller, project, time.time())
+        if (
+            row is None
+            or row.created_at <= last_at
+            or (conversation and conversation.session.id == row.session_id)
+        ):
+            return None
+        packet = correctable_packet(row)
     if packet is None or packet.brief is None:
         return None
     return rules_of_packet(row, packet)
 
 
-def _undelivered(
+def _unsent(
     profile: Profile[Settings], caller: Caller, conversation: Conversation, key: str
 ) -> tuple[IndexedPacket, ...]:
     """By key as well as by id, since two files may hold conversations with one id."""
     rows = []
-    for row in PacketIndex(profile.store).undelivered([*conversation.lineage, conversation.session.id]):
-        packet = trusted_packet(row) if row.belongs_to(caller) else None
-        if packet and packet.brief and packet.brief.key in (*conversation.lineage, key):
-            rows.append(row)
+    with profile.store.write():
+        for row in PacketIndex(profile.store).unsent([*conversation.lineage, conversation.session.id]):
+            packet = correctable_packet(row) if row.belongs_to(caller) else None
+            if packet and packet.brief and packet.brief.key in (*conversation.lineage, key):
+                rows.append(row)
     return tuple(rows)

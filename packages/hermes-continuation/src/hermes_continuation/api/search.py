@@ -93,6 +93,16 @@ def agent_meant(name: str, words: str) -> Agent | None:
     raise UserError(f"There is no agent {name!r:.40}. Use one of: {', '.join(AGENTS)}.")
 
 
+def agent_named(name: str) -> Agent | None:
+    """By the name that a packet stores."""
+    return next((agent for agent in AGENTS.values() if agent.name == name), None)
+
+
+def agents_work_id(agent: Agent, session_id: str) -> str:
+    key = next(key for key, known in AGENTS.items() if known == agent)
+    return f"{key}:{session_id}"
+
+
 def _own_work(history: History, caller: Caller) -> list[EarlierWork]:
     """The last active first."""
     present = present_ids(history, caller)
@@ -107,11 +117,10 @@ def _own_work(history: History, caller: Caller) -> list[EarlierWork]:
 
 def _agents_work(found: AgentSession) -> EarlierWork:
     conversation = found.conversation
-    key = next(key for key, agent in AGENTS.items() if agent == found.agent)
     request = next((message.text for message in conversation.said("person")), "")
     last_at = max((message.at for message in conversation.messages), default=0)
     return EarlierWork(
-        id=f"{key}:{conversation.session.id}",
+        id=agents_work_id(found.agent, conversation.session.id),
         about=conversation.session.title or request,
         at=last_at or found.path.stat().st_mtime,
         file=found.path,

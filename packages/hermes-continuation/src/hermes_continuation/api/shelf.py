@@ -9,11 +9,11 @@ from hermes_common.base.errors import UserError
 from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
 
-from ..packet.model import Packet
 from ..settings import Settings
 from ..storage import packet_pages
-from ..storage.packet_files import packets_in, read_packet, time_in_name
+from ..storage.packet_files import packets_in, time_in_name
 from ..storage.packet_index import IndexedPacket, PacketIndex
+from ..storage.vouching import PacketFile, examine
 from .projects import project_root, with_folder
 
 _FILE_PREFIX = "file-"
@@ -26,36 +26,34 @@ class ShelvedPacket:
     id: str
     path: Path
     row: IndexedPacket | None  # None for one of 0.3, or of another profile
-    packet: Packet | None  # None if its file is gone or damaged
-    has_damage: bool = False  # some of its sections could not be read
-
-    @property
-    def is_vouched_for(self) -> bool:
-        return self.row is not None and self.packet is not None and self.row.vouches_for(self.packet)
+    file: PacketFile
 
 
-def shelved(profile: Profile[Settings], packet_id: str) -> ShelvedPacket:
+def shelved(profile: Profile[Settings], caller: Caller, packet_id: str) -> ShelvedPacket:
+    caller.require_owner()
     if row := PacketIndex(profile.store).by_id(packet_id):
         return from_row(row)
     if packet_id.startswith(_FILE_PREFIX):
-        for path in unindexed_files(profile):
+        for path in unindexed_files(profile, caller):
             if _file_id(path) == packet_id:
                 return from_file(path)
     raise UserError("This profile has no packet with that id, or its file is gone. Choose one from the list.")
 
 
 def from_row(row: IndexedPacket) -> ShelvedPacket:
-    return _opened(row.id, Path(row.path), row)
+    path = Path(row.path)
+    return ShelvedPacket(id=row.id, path=path, row=row, file=examine(path, row))
 
 
 def from_file(path: Path) -> ShelvedPacket:
-    return _opened(_file_id(path), path, None)
+    return ShelvedPacket(id=_file_id(path), path=path, row=None, file=examine(path, None))
 
 
-def unindexed_files(profile: Profile[Settings]) -> list[Path]:
+def unindexed_files(profile: Profile[Settings], caller: Caller) -> list[Path]:
     """In the projects of packets, of recent sessions and of `watch_repos`. The newest first."""
+    caller.require_owner()
     with profile.history() as history:
-        sessions = [with_folder(profile, found) for found in history.recent(Caller(), _RECENT_SESSIONS)]
+        sessions = [with_folder(profile, found) for found in history.recent(caller, _RECENT_SESSIONS)]
     named = {session.cwd for session in sessions}
     named.update(packet_pages.projects(profile.store))
     named.update(os.path.expanduser(name) for name in profile.settings.watch_repos)  # noqa: PTH111 - it never raises
@@ -79,13 +77,3 @@ def _is_indexed(path: Path, indexed: set[str]) -> bool:
 
 def _file_id(path: Path) -> str:
     return _FILE_PREFIX + sha256(os.fsencode(path)).hexdigest()[:_FILE_ID_DIGITS]
-
-
-def _opened(packet_id: str, path: Path, row: IndexedPacket | None) -> ShelvedPacket:
-    try:
-        stored = read_packet(path)
-    except (UserError, OSError):
-        return ShelvedPacket(id=packet_id, path=path, row=row, packet=None)
-    return ShelvedPacket(
-        id=packet_id, path=path, row=row, packet=stored.packet, has_damage=bool(stored.damaged)
-    )

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ..api.packets import ListedPacket, PacketSearch
     from ..packet.drift import Drift
     from ..phrases import ListingPhrases
-    from ..storage.packet_index import Standing
+    from ..storage.packet_index import PacketState
 
 _PACKET_HELP = "Its .json or .md file, or its id. Default: the newest."
 _GOAL_CHARS = 50
@@ -76,7 +76,7 @@ def changes_since(call: Invocation[Settings], drift: "Drift", locale: str) -> li
 def _row(packet: "ListedPacket", say: "ListingPhrases", zone: tzinfo | None) -> list[str]:
     from hermes_common.base.excerpt import opening
 
-    states: dict[Standing, str] = {
+    states: dict[PacketState, str] = {
         "waiting": say.waiting,
         "assigned": say.assigned,
         "received": say.received,

@@ -65,7 +65,7 @@ class PacketView:
 
 
 def packet(visit: Visit[Settings], asked: PacketQuery) -> PacketView:
-    review = review_packet(visit.profile, asked.packet_id)
+    review = review_packet(visit.profile, visit.caller, asked.packet_id)
     return PacketView(
         summary=review.summary,
         chain=review.chain,
@@ -75,7 +75,7 @@ def packet(visit: Visit[Settings], asked: PacketQuery) -> PacketView:
 
 
 def source(visit: Visit[Settings], asked: LineQuery) -> LineSource:
-    return source_of(visit.profile, asked.packet_id, asked.line_id)
+    return source_of(visit.profile, visit.caller, asked.packet_id, asked.line_id)
 
 
 def _shown(contents: PacketContents) -> ShownBrief:

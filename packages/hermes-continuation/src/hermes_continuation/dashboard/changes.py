@@ -24,7 +24,9 @@ class NewRule:
 
 
 def create(visit: Visit[Settings], asked: NewHandoff) -> PacketView:
-    created = create_from_session(visit.profile, asked.session_id, visit.model if asked.with_model else None)
+    created = create_from_session(
+        visit.profile, visit.caller, asked.session_id, visit.model if asked.with_model else None
+    )
     if created.index_problem:
         raise UserError(
             f"The packet was written to {created.markdown_path}, but no session will get it unasked. "
@@ -34,15 +36,15 @@ def create(visit: Visit[Settings], asked: NewHandoff) -> PacketView:
 
 
 def add_rule(visit: Visit[Settings], asked: NewRule) -> PacketView:
-    amend.add_rule_to(visit.profile, asked.packet_id, asked.text)
+    amend.add_rule_to(visit.profile, visit.caller, asked.packet_id, asked.text)
     return packet(visit, PacketQuery(asked.packet_id))
 
 
 def drop_rule(visit: Visit[Settings], asked: LineQuery) -> PacketView:
-    amend.drop_rule_from(visit.profile, asked.packet_id, asked.line_id)
+    amend.drop_rule_from(visit.profile, visit.caller, asked.packet_id, asked.line_id)
     return packet(visit, PacketQuery(asked.packet_id))
 
 
 def withdraw(visit: Visit[Settings], asked: PacketQuery) -> PacketView:
-    amend.withdraw(visit.profile, asked.packet_id)
+    amend.withdraw(visit.profile, visit.caller, asked.packet_id)
     return packet(visit, asked)

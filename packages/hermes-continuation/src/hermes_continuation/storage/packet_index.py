@@ -21,10 +21,12 @@ _MOST_ROWS = 1000
 _THERE = f"person = ? AND chat = ? AND (chat != '' OR project = ?) AND NOT instr(path, '{RESUMED_FOLDER}')"
 _WAITING_THERE = f"state = 'waiting' AND {_THERE}"
 _WAITING_FROM = "state = 'waiting' AND person = ? AND chat = ? AND session_id = ?"
+_SENT = "id IN (SELECT packet_id FROM deliveries WHERE progress != 'due')"
+_UNSENT = f"state IN ('waiting', 'assigned') AND NOT {_SENT}"
 
 DeliveryState = Literal["waiting", "received", "stored"]
 # The same in more detail. expired, auto_resume_off, edited and file_only all open only by `resume`.
-Standing = Literal[
+PacketState = Literal[
     "waiting",
     "assigned",
     "received",
@@ -58,17 +60,6 @@ class IndexedPacket:
         if self.received_by:
             return "received"
         return "waiting" if self.state == "waiting" and now - self.created_at < WAIT_SECONDS else "stored"
-
-    def standing(self, packet: "Packet", now: float, *, auto_resume: bool) -> Standing:
-        if self.state in ("received", "withdrawn"):
-            return self.state
-        if not self.vouches_for(packet):
-            return "edited"
-        if self.state != "waiting":
-            return self.state
-        if now - self.created_at >= WAIT_SECONDS:
-            return "expired"
-        return "waiting" if auto_resume else "auto_resume_off"
 
     @property
     def is_undelivered(self) -> bool:
@@ -118,10 +109,16 @@ class PacketIndex:
             values = (" ".join(digests), json.dumps(to_json(carried)), row.id)
             db.execute("UPDATE packets SET digest = ?, carried = ? WHERE id = ?", values)
 
-    def undelivered(self, session_ids: Sequence[str]) -> list[IndexedPacket]:
-        """Those made from these sessions that no session has seen yet."""
-        where = f"state IN ('waiting', 'assigned') AND session_id IN ({placeholders(session_ids)})"
-        return self._select(where, *session_ids)
+    def unsent(self, session_ids: Sequence[str]) -> list[IndexedPacket]:
+        """Those made from these sessions that still wait, and that no turn has carried."""
+        return self._select(f"{_UNSENT} AND session_id IN ({placeholders(session_ids)})", *session_ids)
+
+    def unsent_by_id(self, packet_id: str) -> IndexedPacket | None:
+        return next(iter(self._select(f"{_UNSENT} AND id = ?", packet_id)), None)
+
+    def was_sent(self, packet_id: str) -> bool:
+        """A turn has carried it, whether or not that has had its reply."""
+        return bool(self._select(f"{_SENT} AND id = ?", packet_id))
 
     def waiting(self, caller: Caller, project: str, now: float) -> IndexedPacket | None:
         """The one that a new session of the caller's would get here."""
@@ -172,7 +169,9 @@ class PacketIndex:
                 db.execute("UPDATE packets SET successor = ? WHERE id = ?", (session_id, row.id))
 
     def mark_received(self, packet_id: str, session_id: str) -> None:
-        sql = "UPDATE packets SET state = 'received', received_by = ? WHERE id = ? AND state != 'received'"
+        """One that was withdrawn stays so, though it was asked for by name."""
+        sql = """UPDATE packets SET state = 'received', received_by = ?
+            WHERE id = ? AND state NOT IN ('received', 'withdrawn')"""
         with self._store.write() as db:
             db.execute(sql, (session_id, packet_id))
 
@@ -191,9 +190,8 @@ class PacketIndex:
                 db.execute(sql, ("replaced" if newer else "waiting", row.id))
 
     def withdraw(self, packet_id: str) -> bool:
-        """False if it no longer waits. A session that was about to get it doesn't."""
-        sql = """UPDATE packets SET state = 'withdrawn', received_by = NULL
-            WHERE id = ? AND state IN ('waiting', 'assigned')"""
+        """False if it no longer waits, or has been sent. A session that was about to get it doesn't."""
+        sql = f"UPDATE packets SET state = 'withdrawn', received_by = NULL WHERE id = ? AND {_UNSENT}"
         with self._store.write() as db:
             if not db.execute(sql, (packet_id,)).rowcount:
                 return False
@@ -201,8 +199,10 @@ class PacketIndex:
         return True
 
     def disown(self, row: IndexedPacket) -> None:
+        sql = """UPDATE packets SET state = 'replaced', received_by = NULL
+            WHERE state != 'withdrawn' AND id = ?"""
         with self._store.write() as db:
-            db.execute("UPDATE packets SET state = 'replaced', received_by = NULL WHERE id = ?", (row.id,))
+            db.execute(sql, (row.id,))
 
     def inherited(
         self, session_ids: Sequence[str], named: Sequence[str], caller: Caller
