@@ -80,3 +80,9 @@ def test_its_request_keeps_the_rule_that_it_ends_in(packet_of):
     reader = Reader(goal="Plan the release", rules=["do not commit the list"])
     packet = packet_of(user(request), edit("TODO.md"), model=Model(reader))
     assert request in section(packet["resume_prompt"], "The user's own words")
+
+
+def test_a_command_that_the_user_broke_off_did_not_fail(packet_of):
+    packet = packet_of(ASKED, shell("pytest", "[Command interrupted]", 130))
+    assert packet["open_turn"][0] == "ran “pytest” (stopped)"
+    assert packet["verification"]["failing_gates"] == []

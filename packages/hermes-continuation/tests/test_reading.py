@@ -181,3 +181,12 @@ def test_where_it_cannot_hand_over_it_says_so_and_goes_on(session, terminal):
     done = terminal.run(PLUGIN, "create")
     assert "json: " in done.out
     assert "Working with no model" in done.err
+
+
+def test_an_answer_that_hermes_held_back_is_read(packet_of):
+    held_back = agent("setlocale fails, so I replace the separators.", finish_reason="verification_required")
+    model = Model(Reader())
+    packet_of(
+        user("Parse German amounts"), held_back, agent("Done."), chat("Now dates", "Go on"), model=model
+    )
+    assert "setlocale fails" in model.prompts[0]

@@ -194,3 +194,9 @@ def test_a_copied_placeholder_is_no_goal(packet_of):
     assert [finding for finding in packet["brief"]["findings"] if finding["by"] == "model"] == []
     assert "Fix the importer" in packet["resume_prompt"]
     assert "that the user writes in" not in packet["resume_prompt"]
+
+
+def test_a_rule_inside_a_sentence_is_not_cut_out_of_it(packet_of):
+    said = "Next up is the dates in the export, always in UTC, so start on that"
+    packet = packet_of(chat(said), model=Model(Reader(rules=["always in UTC"])))
+    assert said in packet["resume_prompt"]

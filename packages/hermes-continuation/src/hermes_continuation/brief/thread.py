@@ -68,8 +68,13 @@ class Quoter:
             at=self._time(message),
             session_id=self.record.session_id,
             message_id=message.id,
-            speaker="plan" if is_plan else "answer" if message.kind == "answer" else "remark",
+            speaker="plan" if is_plan else "answer" if self._is_answer(message) else "remark",
         )
+
+    def _is_answer(self, message: Message) -> bool:
+        """One that was held back has the substance, where the answer that follows only confirms it."""
+        is_last = message is self.record.conversation.messages[-1]
+        return message.kind == "answer" or (message.held_back and not is_last)
 
     def _answered(self, message: Message, last_answer: str) -> str:
         if message.question:

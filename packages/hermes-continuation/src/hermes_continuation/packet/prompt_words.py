@@ -1,7 +1,10 @@
 """The user's own words in a resume prompt."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+
+from hermes_common.languages.talk import sentences
 
 from ..brief.finding import Finding, Quote
 from ..brief.selection import WordChooser, without
@@ -15,6 +18,7 @@ _GOALS_PLACE = "[here came the request that is quoted at the top]"
 _WHOLE = 100_000
 _LEAST_STEP = 40
 _LAST_REQUESTS = 3
+_LEAD_IN_LETTERS = 4  # such as "also", which is no loss
 
 
 class WordList(BudgetedList):
@@ -97,11 +101,21 @@ def _with_earlier(rules: Sequence[Finding], words: Sequence[Quote]) -> list[Quot
 
 def _less(quote: Quote, elsewhere: Sequence[Finding], last_answer: str) -> Quote:
     """Without what the prompt says in another place, and without any rule that has ended."""
+    findings = [finding for finding in elsewhere if _may_hold(quote, finding)]
     texts = [
-        text for finding in elsewhere if _may_hold(quote, finding) for text in (finding.text, finding.scope)
+        text
+        for finding in findings
+        for text in (finding.text, finding.scope)
+        if finding.status == "ended" or not _is_inside_a_sentence(text, quote)
     ]
     shortened = without(quote, texts)
     return replace(shortened, answers="") if quote.answers and quote.answers in last_answer else shortened
+
+
+def _is_inside_a_sentence(text: str, quote: Quote) -> bool:
+    """Cut out, it would leave scraps such as "next up is …"."""
+    around = (sentence.replace(text, "") for sentence in sentences(quote.text) if text in sentence)
+    return bool(text) and any(len(re.findall(r"\w", rest)) > _LEAD_IN_LETTERS for rest in around)
 
 
 def _may_hold(quote: Quote, finding: Finding) -> bool:
