@@ -112,7 +112,7 @@ def bench(session: nox.Session) -> None:
 
 @nox.session(python=False)
 def soak(session: nox.Session) -> None:
-    """500 turns on the real gateway while CLIs read and retitle."""
+    """500 turns on the real gateway beside the dashboard and CLIs, with kills and a failing model."""
     python(
         session,
         "-m",

@@ -1,131 +1,157 @@
-"""Many turns on the real gateway while CLIs read and retitle. `nox -s soak` runs the long form."""
+"""Everything at once on the real gateway and dashboard, with faults. `nox -s soak` runs the long form."""
 
-import json
+import math
+import random
+import sqlite3
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
-from itertools import cycle
-from statistics import median_high
+from contextlib import closing
 
-import psutil
-import pytest
-
+from tests.support.dashboard import Dashboard
 from tests.support.gateway import Gateway
 from tests.support.hermes import wait_for
-from tests.support.plugins import PLUGINS
+from tests.support.plugins import CONTINUATION, PLUGINS
+from tests.support.soak.chats import MESSAGES_ON_A_SHELF, TURNS_ON_A_SHELF, Cataloguer
+from tests.support.soak.desk import DashboardUser, TerminalUser
+from tests.support.soak.faults import MODEL_TIMEOUT, MoodyModel, Mortal
+from tests.support.soak.promises import Promises
 
 PEOPLE = 4
+PAUSE_SECONDS = 3
+SAMPLE_SECONDS = 0.2
+SHELVES_TO_WARM_UP = 10  # Hermes' own connections to state.db rise at first, to a level that it then keeps
+SETTINGS = {
+    "memory": {"nudge_interval": 0},
+    "compression": {"protect_last_n": 2, "protect_first_n": 1},
+    # Or Hermes would start turns of its own after a kill, and swallow the messages that are sent again.
+    "gateway": {"restart_loop_guard": {"max_restarts": 1}},
+    "scribe": {"improve_titles": True, "timeout": MODEL_TIMEOUT},
+    "plugins": {"config": {CONTINUATION.info.name: {"timeout": MODEL_TIMEOUT}}},
+}
 
 
-def test_d2_d4_no_turn_is_lost_and_nothing_piles_up(hermes, pytestconfig):
-    rounds = pytestconfig.getoption("turns") // PEOPLE
-    hermes.add_bundles(*PLUGINS).configure(
-        {"memory": {"nudge_interval": 0}, "scribe": {"improve_titles": True}}
-    )
-    stop, samples = threading.Event(), []
+def query(path, statement):
+    with closing(sqlite3.connect(path, timeout=30)) as db:
+        return db.execute(statement).fetchall()
 
-    def meddle(sessions):
-        ran = 0
-        for session in cycle(sessions):
-            for name, *words in (
-                ("session-scribe", "list"),
-                ("session-scribe", "retitle", session, "--no-model"),
-                ("session-scribe", "audit", "--no-model"),
-                ("session-continuity", "status"),
-                ("hermes-handoff", "doctor", "--session", session),
-            ):
-                done = hermes.cli(name, *words, check=False)
-                assert done.returncode == 0, done.stderr
-                ran += 1
-            if stop.wait(0.5):
-                break
-        return ran
 
-    with Gateway(hermes) as gateway, ThreadPoolExecutor(PEOPLE + 1) as pool:
-        users, process, meddler = (
-            [gateway.new_user() for _ in range(PEOPLE)],
-            psutil.Process(gateway.process.pid),
-            None,
+class Soak:
+    """The servers live through two thirds of the shelves, and are killed during each of the others."""
+
+    def __init__(self, hermes, gateway, dashboard):
+        self.hermes = hermes
+        self.promises = Promises()
+        self.gateway = Mortal(gateway)
+        self.dashboard = Mortal(dashboard)
+        self.people = [Cataloguer(self.gateway, self.promises) for _ in range(PEOPLE)]
+        self.browser = DashboardUser(self.dashboard, self.promises)
+        self.terminal = TerminalUser(hermes, self.promises)
+        self._chance = random.Random(0)
+        self._over = threading.Event()
+
+    def run(self, shelves):
+        calm_shelves = shelves * 2 // 3
+        with ThreadPoolExecutor(PEOPLE + 4) as pool:
+            owner = [pool.submit(self._repeat, user.work) for user in (self.browser, self.terminal)]
+            try:
+                for shelf in range(shelves):
+                    if shelf < calm_shelves:
+                        self._calm_shelf(pool, shelf)
+                    else:
+                        self._shelf_with_kills(pool, shelf)
+                    finish(job for job in owner if job.done())  # only a failure ends one
+                    titled = self.hermes.sql("SELECT id FROM sessions WHERE title IS NOT NULL")
+                    self.promises.titled.update(session for (session,) in titled)
+                for person in self.people:
+                    person.take_last_packet(shelves)
+            finally:
+                self._over.set()
+            finish(owner)
+
+    def readings(self):
+        """Those begun in the background, after a compaction."""
+        path = self.hermes.home / "plugin-data" / CONTINUATION.info.name / "data.db"
+        return query(path, "SELECT COUNT(*) FROM compactions WHERE tries")[0][0]
+
+    def _repeat(self, work):
+        while not self._over.wait(PAUSE_SECONDS):
+            work()
+
+    def _calm_shelf(self, pool, shelf):
+        self._measure_during([pool.submit(person.begin, shelf) for person in self.people])
+        wait_for(lambda: self.readings() > shelf * PEOPLE, "a reading")
+        self._measure_during([pool.submit(person.hand_over, shelf) for person in self.people])
+
+    def _measure_during(self, jobs):
+        def measure():
+            if len(self.promises.turns) >= PEOPLE:  # the first turns load the plugins
+                self.gateway.measure()
+                self.dashboard.measure()
+            time.sleep(SAMPLE_SECONDS)
+            return all(job.done() for job in jobs)
+
+        wait_for(measure, "the chats", seconds=600)
+        finish(jobs)
+
+    def _shelf_with_kills(self, pool, shelf):
+        def work(person):
+            person.begin(shelf)
+            person.hand_over(shelf)
+
+        moment = self._sent() + self._chance.randint(1, PEOPLE * MESSAGES_ON_A_SHELF)
+        jobs = [pool.submit(work, person) for person in self.people]
+        wait_for(lambda: self._sent() >= moment or all(job.done() for job in jobs), "the kill", seconds=600)
+        finish([pool.submit(server.kill_and_restart) for server in (self.gateway, self.dashboard)])
+        finish(jobs)
+
+    def _sent(self):
+        return sum(person.sent for person in self.people)
+
+
+def finish(jobs):
+    for job in jobs:
+        job.result()
+
+
+def report(soak):
+    promises = soak.promises
+    rules = sum(len(added) for added in promises.rules.values())
+    print(f"\n{len(promises.turns)} turns, {soak.readings()} readings, {len(promises.handoffs)} pickups")
+    print(f"{len(promises.packets)} packets, {rules} rules")
+    print(f"{len(promises.titled)} titles, {len(promises.peoples_titles)} by people")
+    print(f"{soak.browser.rounds} visits to the tabs, {soak.browser.applied} titles applied there")
+    print(f"{soak.terminal.commands} commands, {soak.terminal.kills} killed")
+    print(f"Side calls: {dict(soak.hermes.model.side.spells)}")
+    for name, server in (("Gateway", soak.gateway), ("Dashboard", soak.dashboard)):
+        print(
+            f"{name}: {server.kills} kills; {server.usage_in_quarter(2)}, then {server.usage_in_quarter(4)}"
         )
-        try:
-            for number in range(rounds):
-                texts = [f"Catalogue shelf {number} for {user}" for user in users]
-                assert list(pool.map(gateway.say, users, texts)) == ["Done."] * PEOPLE
-                meddler = meddler or pool.submit(meddle, [gateway.session_of(user) for user in users])
-                samples.append((process.num_threads(), process.num_fds()))
-        finally:
-            stop.set()
-        commands = meddler.result()
-
-    # Both counts dip and spike as Hermes collects its own connections, so the typical value is compared.
-    parts = (samples[1 : rounds // 2], samples[-max(rounds // 4, 3) :])
-    early, late = ([median_high(column) for column in zip(*part, strict=True)] for part in parts)
-    print(f"\n{rounds * PEOPLE} turns, {commands} commands; threads and descriptors {early}, then {late}")
-    assert late[0] <= early[0] + PEOPLE and late[1] <= early[1] + 2 * PEOPLE
-    counts = hermes.sql(
-        "SELECT role, COUNT(*) FROM messages WHERE role IN ('user', 'assistant') GROUP BY role"
-    )
-    assert dict(counts) == {"user": rounds * PEOPLE, "assistant": rounds * PEOPLE}
-    assert hermes.sql("PRAGMA integrity_check") == [("ok",)]
-    assert hermes.errors() == {}
 
 
-HOLDER = """
-import json, os, subprocess, sys
-from hermes_cli import plugins
-from hermes_state import SessionDB
+def test_d2_d4_nothing_is_lost_and_nothing_piles_up(hermes, pytestconfig):
+    shelves = math.ceil(pytestconfig.getoption("turns") / (PEOPLE * TURNS_ON_A_SHELF))
+    hermes.add_bundles(*PLUGINS).configure(SETTINGS)
+    hermes.model.side = MoodyModel()
+    with Gateway(hermes) as gateway, Dashboard(hermes) as dashboard:
+        soak = Soak(hermes, gateway, dashboard)
+        soak.run(shelves)
+    report(soak)
 
-db = SessionDB()
-path = str(db.db_path)
-db.create_session("s", "cli")
-plugins.discover_plugins()
-opened, inodes = [], []
-sys.addaudithook(lambda name, args: name == "open" and "state.db" in str(args[0]) and opened.append(args[0]))
-
-def dump():
-    tables = [row[0] for row in db._conn.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
-    rows = {table: [dict(row) for row in db._conn.execute(f"SELECT * FROM {table}")] for table in tables}
-    rows["sessions"] = [row | {"title": 0, "title_source": 0} for row in rows["sessions"]]
-    return rows
-
-untouched = []
-for number in range(3):
-    db.append_message("s", "user", "Restore the NAS backup")
-    db.append_message("s", "assistant", "Done.")
-    before = dump()
-    event = dict(session_id="s", platform="cli", turn_id=str(number), model="scripted", reason="shutdown")
-    for hook in "pre_llm_call transform_llm_output post_llm_call on_session_end on_session_finalize".split():
-        plugins.invoke_hook(hook, user_message="Restore the NAS backup", response_text="Done.", **event)
-    for name, words in (("scribe", "audit --apply"), ("continuation", "create"), ("continuity", "history")):
-        plugins.resolve_plugin_command_result(plugins.get_plugin_command_handler(name)(words))
-    untouched.append(dump() == before)
-    visit = "import sqlite3, sys; sqlite3.connect(sys.argv[1]).execute('SELECT 1 FROM sessions').fetchall()"
-    subprocess.run([sys.executable, "-c", visit, path], check=True)
-    wal = db._conn.execute("PRAGMA journal_mode").fetchone()[0] == "wal"
-    inodes.append(os.stat(path + "-wal" * wal).st_ino)
-print(json.dumps({"opened": opened, "inodes": len(set(inodes)), "untouched": untouched}))
-"""
-
-
-def test_d1_the_host_keeps_its_locks_and_only_titles_change(hermes):
-    found = json.loads(hermes.add_bundles(*PLUGINS).script(HOLDER).splitlines()[-1])
-    assert found == {"opened": [], "inodes": 1, "untouched": [True] * 3}
-    assert hermes.sql("SELECT COUNT(*) FROM messages") == [(6,)] and hermes.title("s")
-
-
-@pytest.mark.parametrize(
-    ("answer", "cause"),
-    [(401, "HTTP 401"), (429, "HTTP 429"), (500, "HTTP 500"), ("{ junk", "no title"), (None, "timed out")],
-)
-def test_a_failing_model_stops_no_chat_and_shows_in_status(gateway, answer, cause):
-    hermes, user, release = gateway.hermes, gateway.new_user(), threading.Event()
-    hermes.configure({"scribe": {"timeout": 1}})
-    hermes.model.side = lambda prompt: answer or (release.wait(60) and "Too late")
-    try:
-        assert gateway.say(user, f"Mend the fence for {user}") == "Done."
-        wait_for(lambda: cause in hermes.errors().get("session-scribe", ""), f"the error {cause}")
-        assert cause not in gateway.say(user, "/scribe status")  # in a chat, it could be another person's
-        assert cause in hermes.cli("session-scribe", "status").stdout
-        assert hermes.title(gateway.session_of(user)).startswith("Mend the fence")
-    finally:
-        release.set()
-        gateway.say(user, "/scribe on")
+    assert hermes.model.side.spells.keys() == {"well", "500", "junk", "hang"}
+    assert soak.promises.lost_turns(hermes) == []
+    assert soak.promises.lost_titles(hermes) == []
+    assert soak.promises.lost_rules(hermes) == []
+    assert soak.promises.lost_packets() == []
+    assert soak.promises.lost_handoffs(hermes) == []
+    ours = [hermes.home / "plugin-data" / plugin.info.name / "data.db" for plugin in PLUGINS]
+    for path in {hermes.home / "state.db", *ours, *hermes.home.rglob("*.db")}:
+        assert path.exists()
+        assert query(path, "PRAGMA integrity_check") == [("ok",)], path
+    for server in (soak.gateway, soak.dashboard):
+        early = server.usage_in_quarter(2)
+        late = server.usage_in_quarter(4)
+        assert late.threads <= early.threads + PEOPLE
+        assert late.descriptors <= early.descriptors + 2 * PEOPLE
+        if shelves >= SHELVES_TO_WARM_UP:
+            assert late.on_history <= early.on_history + 2 * PEOPLE

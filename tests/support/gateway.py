@@ -80,7 +80,7 @@ class Gateway:
         chat = group or f"dm-{user}"
         before = len(self.sent_to(chat))
         name = self.send(user, text, group, thread, late)
-        wait_for(lambda: {"done": name} in self._output(), f"a reply to {text[:40]!r}")
+        wait_for(lambda: self.is_done(name), f"a reply to {text[:40]!r}")
         return "\n".join(self.sent_to(chat)[before:])
 
     def send(self, user, text, group=None, thread=None, late=0):
@@ -94,6 +94,9 @@ class Gateway:
         (self.spool / name).replace(self.spool / f"{name}.json")
         return name
 
+    def is_done(self, name):
+        return json.dumps({"done": name}) in self._output_text()
+
     def sent_to(self, chat):
         return [entry["text"] for entry in self._output() if entry.get("chat") == chat]
 
@@ -105,6 +108,8 @@ class Gateway:
         return self.hermes.sql(sql, user, group or f"dm-{user}")[0][0]
 
     def _output(self):
+        return [json.loads(line) for line in self._output_text().split("\n")[:-1]]
+
+    def _output_text(self):
         path = self.spool / "out.jsonl"
-        text = path.read_text(encoding="utf-8") if path.exists() else ""
-        return [json.loads(line) for line in text.split("\n")[:-1]]
+        return path.read_text(encoding="utf-8") if path.exists() else ""
