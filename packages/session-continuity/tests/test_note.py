@@ -242,4 +242,4 @@ def test_an_anonymous_api_caller_is_not_called_new(ctx):
 def test_a_chat_is_not_shown_the_note_of_another_conversation(ctx):
     ctx.turn("lease", "Read my lease", platform="telegram", sender="1")
     assert "SESSION CONTINUITY" in ctx.slash("check", session_id="lease", sender="1")
-    assert "Last note   none" in ctx.slash("check", session_id="public", sender="1", group="g")
+    assert "not shown in a group" in ctx.slash("check", session_id="public", sender="1", group="g")

@@ -13,6 +13,7 @@ CHAT = {"platform": "telegram", "sender": "1"}
         ("new york", "America/New_York"),
         ("São Paulo", "America/Sao_Paulo"),
         ("utc", "UTC"),
+        ("UTC-0", "UTC"),
     ],
 )
 def test_a_zone_is_set_shown_and_cleared(ctx, terminal, typed, zone):
@@ -31,7 +32,10 @@ def test_a_zone_is_set_shown_and_cleared(ctx, terminal, typed, zone):
         ("India", "such as Europe/Lisbon"),
         ("PST", "such as Europe/Lisbon"),
         ("EST", "no summer time. Give a region and a city, such as America/New_York"),
-        ("GMT+3", "such as Europe/Lisbon"),
+        ("UTC+5:30", "whole hours"),
+        ("UTC+15", "from UTC-12 to UTC+14"),
+        ("Ciudad de México", "English or IANA name"),
+        ("台北", "English or IANA name"),
         ("../../etc/passwd", "No time zone"),
     ],
 )
@@ -39,6 +43,16 @@ def test_an_unknown_name_changes_nothing(clock, terminal, typed, hint):
     terminal.run(PLUGIN, "timezone", "Tokyo")
     assert hint in terminal.error(PLUGIN, "timezone", typed)
     assert terminal.json(PLUGIN, "timezone")["timezone"] == "Asia/Tokyo"
+
+
+@pytest.mark.parametrize(
+    ("typed", "offset"),
+    [("UTC-6", "UTC-06:00"), ("gmt +3", "UTC+03:00"), ("UTC\u221206:00", "UTC-06:00"), ("+14", "UTC+14:00")],
+)
+def test_an_offset_has_the_sign_that_people_mean(ctx, typed, offset):
+    reply = ctx.slash(f"timezone {typed}", sender="1")
+    assert f"Your time zone is `{offset}`" in reply and "daylight saving" in reply
+    assert offset in ctx.turn("s", "Start", **CHAT)
 
 
 def test_a_city_in_two_zones_is_asked_about(clock, terminal, monkeypatch):

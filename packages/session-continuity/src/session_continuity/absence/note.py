@@ -120,9 +120,13 @@ def _absence(facts: NoteFacts) -> str:
     conversation = facts.conversation or person
     clocks_differ = abs(conversation.seconds - person.seconds) > _CLOCKS_AGREE_WITHIN
     if not (person.last or facts.resumed):
-        return "There is no record of an earlier conversation with this user."
+        place = " in this chat" if facts.in_group else ""
+        return f"There is no record of an earlier conversation with this user{place}."
     sentences = []
-    if person.last and (clocks_differ or not facts.resumed):
+    if facts.in_group and not facts.resumed:
+        lead = "This conversation last moved" if facts.conversation else "The user last spoke here"
+        sentences.append(f"{lead} {_start_of(person)}.")
+    elif person.last and (clocks_differ or not facts.resumed):
         # A late message may have been written before that exchange.
         lead = "The last exchange with the user ended" if facts.sent_at else "The user last spoke"
         sentences.append(f"{lead} {_start_of(person)}.")

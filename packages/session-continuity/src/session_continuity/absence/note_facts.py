@@ -24,6 +24,7 @@ class NoteFacts:
     label: GapLabel
     person: Gap
     conversation: Gap | None = None  # None in a new session
+    in_group: bool = False  # `person` then runs from their last exchange in that chat
     sent_at: float = 0.0  # of a message that was delivered late
     resumed: bool = False  # the person chose to go on in an old session
     restarted: bool = False

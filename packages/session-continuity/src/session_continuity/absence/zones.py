@@ -1,5 +1,6 @@
 """Finding the time zone that a person means."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection
 from difflib import get_close_matches
@@ -12,16 +13,22 @@ from hermes_common.base.text import quoted
 _MOST_MATCHES = 5
 _LEAST_LIKENESS = 0.75  # any lower, and "India" is offered Indian/Mahe
 _NAME_CHARS = 60
-_EXAMPLE = "Give a region and a city, such as Europe/Lisbon."
+_EXAMPLE = "Use the English or IANA name of a large city near you, such as Europe/Lisbon."
 # Files that stand among the zones and name no place.
 _NOT_ZONES = ("localtime", "Factory", "posixrules")
 # These zones have no summer time, unlike most places that go by their names.
 _WINTER_ZONES = {"est": "America/New_York", "mst": "America/Denver"}
+_OFFSET = re.compile(r"(?:utc|gmt)?(?P<hours>[+-][0-9]{1,2})(?:[:.]?(?P<fraction>[0-9]{1,2}))?")
+_OFFSET_HOURS = range(-12, 15)
+_OFFSET_ZONES = ("Etc/GMT+", "Etc/GMT-")
+_MINUS_SIGNS = re.compile("[\u2212\u2013]")
 
 
 def zone_meant(typed: str, zones: Collection[str]) -> str:
-    """A zone's whole name or its city, in any case. Raises UserError with the nearest ones."""
+    """A zone's whole name or its city, in any case, or an offset. Raises UserError with the nearest ones."""
     wanted = _plain(typed[:_NAME_CHARS])
+    if offset := _OFFSET.fullmatch(_MINUS_SIGNS.sub("-", wanted).replace("_", "")):
+        return _offset_zone(int(offset["hours"]), is_whole=not int(offset["fraction"] or 0))
     if city := _WINTER_ZONES.get(wanted):
         raise UserError(f"{wanted.upper()} has no summer time. Give a region and a city, such as {city}.")
     by_spelling: dict[str, list[str]] = defaultdict(list)
@@ -46,6 +53,17 @@ def zone_meant(typed: str, zones: Collection[str]) -> str:
     nearest = list(dict.fromkeys(zone for spelling in spellings for zone in by_spelling[spelling]))
     hint = f"The nearest: {', '.join(nearest[:_MOST_MATCHES])}." if nearest else _EXAMPLE
     raise UserError(f"No time zone is called {shown}. {hint}")
+
+
+def is_offset(zone: str) -> bool:
+    return zone.startswith(_OFFSET_ZONES)
+
+
+def _offset_zone(hours: int, *, is_whole: bool) -> str:
+    """The names under Etc/ have the sign reversed."""
+    if not is_whole or hours not in _OFFSET_HOURS:
+        raise UserError(f"An offset must be in whole hours, from UTC-12 to UTC+14. {_EXAMPLE}")
+    return f"Etc/GMT{-hours:+d}" if hours else "UTC"
 
 
 def _plain(name: str) -> str:

@@ -33,6 +33,8 @@ def recent_activity(profile: Profile[Settings], caller: Caller, *, days: int) ->
 
 
 def _activity(profile: Profile[Settings], caller: Caller, *, days: int, since: float) -> Activity:
+    if caller.user_id and not caller.private:
+        raise UserError("Your history covers your private chats too. Ask in a private chat.")
     if not 1 <= days <= MOST_DAYS:
         raise UserError(f"--days must be from 1 to {MOST_DAYS}.")
     now = time.time()

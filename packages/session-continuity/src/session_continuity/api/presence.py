@@ -8,7 +8,7 @@ from hermes_common.base.errors import UserError
 from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
 
-from ..absence.continuity import ContinuityStatus, LastHere, status_at
+from ..absence.continuity import NEVER, ContinuityStatus, LastHere, status_at
 from ..locales import phrases_in
 from ..settings import Settings
 from ..storage import conversation_clocks
@@ -27,7 +27,10 @@ class Presence:
 def check(profile: Profile[Settings], caller: Caller) -> Presence:
     """It writes nothing."""
     now = time.time()
-    last = recorded(profile, caller) or in_history(profile, caller)
+    if caller.private:
+        last = recorded(profile, caller) or in_history(profile, caller)
+    else:
+        last = _in_conversation(profile, caller)
     return Presence(
         status=_status(profile, caller, last, now),
         checked_at=now,
@@ -80,7 +83,22 @@ def _status(profile: Profile[Settings], caller: Caller, last: LastHere, now: flo
     return status_at(now, last, profile.settings, zone_of(profile, caller), phrases)
 
 
+def _in_conversation(profile: Profile[Settings], caller: Caller) -> LastHere:
+    """For a group, since the person's own clock moves in their private chats too."""
+    _require_known(caller)
+    if clock := conversation_clocks.load(profile.store, caller.session_id):
+        return LastHere(message_at=int(clock.moved_at), activity_at=int(clock.moved_at))
+    with profile.history() as history:
+        session = history.session(caller.session_id)
+        if session is None:
+            return NEVER
+        exchange = hermes_history.last_exchange(history, session)
+    return LastHere(message_at=int(exchange.began), activity_at=int(exchange.ended))
+
+
 def _last_note(profile: Profile[Settings], caller: Caller) -> str:
+    if not caller.private:  # one from an earlier release may give the time of a private chat
+        return ""
     here = conversation_clocks.load(profile.store, caller.session_id)
     if here and here.note:
         return here.note
@@ -89,6 +107,10 @@ def _last_note(profile: Profile[Settings], caller: Caller) -> str:
 
 
 def clock_of(profile: Profile[Settings], caller: Caller) -> PersonClock:
+    _require_known(caller)
+    return PersonClock(profile.store, profile.settings.memory_key_prefix, caller.person)
+
+
+def _require_known(caller: Caller) -> None:
     if not (caller.is_owner or caller.user_id):
         raise UserError("Hermes doesn't say who you are here. Run `hermes continuity` in a terminal.")
-    return PersonClock(profile.store, profile.settings.memory_key_prefix, caller.person)

@@ -79,6 +79,7 @@ def _note(profile: Profile[Settings], turn: Turn, booted_at: "BootTime") -> str:
     from ..absence.note import compose
     from ..absence.note_facts import NoteFacts
     from .details import in_detail
+    from .groups import for_group, is_in_group
 
     clock = conversation_clocks.load(profile.store, turn.session_id)
     record = _person_clock(profile, turn).recall()
@@ -100,6 +101,9 @@ def _note(profile: Profile[Settings], turn: Turn, booted_at: "BootTime") -> str:
         if not _gives_notes(profile, turn):
             return ""
         facts = NoteFacts(label=label, person=person, conversation=conversation, sent_at=turn.sent_at)
+        if is_in_group(profile, turn):
+            facts = for_group(profile, turn, facts, moved_at=last.conversation_moved)
+            is_due = bool(facts.person.worth_a_note or turn.sent_at)
         facts = in_detail(profile, turn, facts, booted_at)
         return compose(facts) if is_due or facts.commits else ""
     return clock.note if clock and clock.held and _gives_notes(profile, turn) else ""

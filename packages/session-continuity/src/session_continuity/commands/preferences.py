@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 
+from hermes_common.base.clock import utc_offset
 from hermes_common.base.records import JsonObject
 from hermes_common.commands.command import Invocation, Result
 from hermes_common.commands.options import NoOptions, free_text
@@ -14,11 +15,15 @@ from ..settings import Settings
 
 @dataclass(frozen=True, kw_only=True)
 class ZoneOptions:
-    zone: str = free_text("A zone or its city, or `clear` to follow Hermes' zone again.", value="ZONE")
+    zone: str = free_text(
+        "A zone, its city, an offset like UTC-6, or `clear` to follow Hermes' zone again.", value="ZONE"
+    )
 
 
 def timezone(call: Invocation[Settings], options: ZoneOptions) -> Result:
     """Show or set your own time zone."""
+    from ..absence.zones import is_offset
+
     typed = options.zone.strip()
     if typed.casefold() == "clear":
         preferences.clear_zone(call.profile, call.caller)
@@ -26,7 +31,12 @@ def timezone(call: Invocation[Settings], options: ZoneOptions) -> Result:
         preferences.set_zone(call.profile, call.caller, typed)
     choice = preferences.zone(call.profile, call.caller)
     now = full_time(time.time(), choice.in_force)
-    if choice.own_name:
+    if is_offset(choice.own_name):
+        lead = (
+            f"Your time zone is `{utc_offset(time.time(), choice.in_force)}`, where it is {now}. "
+            "An offset doesn't follow daylight saving. If your clocks change, give a city instead."
+        )
+    elif choice.own_name:
         lead = f"Your time zone is `{choice.own_name}`, where it is {now}."
     else:
         example = f"{call.place.prefix} timezone Europe/Lisbon"

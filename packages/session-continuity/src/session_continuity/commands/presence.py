@@ -18,11 +18,12 @@ def check(call: Invocation[Settings], _: NoOptions) -> Result:
     if found.last_here_at:
         age = duration(found.checked_at - found.last_here_at)
         last_spoke = f"{stamp(found.last_here_at, zone)}, {age} ago"
+    is_private = call.caller.private
     rows = [
         ("Now", found.status.status_label),
-        ("Last spoke", last_spoke),
+        ("Last spoke" if is_private else "Last in this session", last_spoke),
         ("Greeting", found.status.suggested_greeting),
-        ("Last note", found.last_note or "none"),
+        ("Last note", (found.last_note or "none") if is_private else "not shown in a group"),
     ]
     return Result({**to_json(found.status), "last_note": found.last_note}, table(rows))
 
