@@ -147,3 +147,9 @@ def test_a_chat_user_gets_only_their_own(db):
     made = data(ctx.slash("recap --json", sender="ann"))
     assert {session["id"] for session in sessions(made)} == ANNS_PRIVATE_SESSIONS
     assert "No conversations" in ctx.slash("recap", sender="eve")
+
+
+@pytest.mark.parametrize("late", [{"role": "session_meta", "content": None}, agent("Interrupted.")])
+def test_a_row_that_hermes_adds_a_day_later_is_no_activity(any_db, recap, late):
+    any_db.add("trip", turn(at(13, 9), 10), [late | {"timestamp": at(14, 9)}], at=at(13, 9))
+    assert [day["date"] for day in recap()["days"]] == ["2025-05-13"]

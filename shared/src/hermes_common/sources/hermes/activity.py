@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import dropwhile
 
+from ...base.clock import PAUSE
 from ...conversation.commits import COMMITTING_VERBS
 from ...conversation.file_uses import SIGNS_OF_CHANGE
 from ...conversation.messages import MessageKind, Session
@@ -71,7 +72,7 @@ def _skim(history: History, session: Session) -> _Reading:
     db = history.database
     columns = ", ".join(_column(db.message_columns, name) for name in _SKIMMED)
     sql = f"""SELECT id, CAST(timestamp AS REAL), CASE WHEN role = 'user' THEN coalesce(content, '') END,
-        {columns} FROM messages WHERE session_id = ?"""
+        {columns} FROM messages WHERE session_id = ? AND role IN ('user', 'assistant', 'tool')"""
     reading = _Reading()
     waiting: dict[str, AnsweredCall] = {}
     answered: dict[int, AnsweredCall] = {}
@@ -134,12 +135,23 @@ def _past_branch_point(history: History, branch: Session, rows: list[Row]) -> li
 
 
 def _attended(reading: _Reading) -> Iterator[float]:
+    """A lone row that was stored long after the rest of its turn is no activity."""
+    rows = list(_in_persons_turns(reading).items())
+    for place, (message_id, at) in enumerate(rows):
+        neighbours = [*rows[max(place - 1, 0) : place], *rows[place + 1 : place + 2]]
+        if message_id in reading.openers or any(abs(at - other) <= PAUSE for _, other in neighbours):
+            yield at
+
+
+def _in_persons_turns(reading: _Reading) -> dict[int, float]:
     """A heartbeat's turn, or the one after a job's notice, takes none of a person's time."""
+    times = {}
     opener = "machine"
     for message_id, at in reading.times.items():
         opener = reading.openers.get(message_id, opener)
         if opener == "person" and at:
-            yield at
+            times[message_id] = at
+    return times
 
 
 def _steps(history: History, session: Session, reading: _Reading) -> list[Step]:
