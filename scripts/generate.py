@@ -39,6 +39,10 @@ shows the values in force.
 These settings of Hermes' own are followed too: `timezone`, `display.language`, `terminal.backend` and
 `auxiliary.title_generation.language`. From Hermes 0.20, `auxiliary.session_scribe.model` and
 `auxiliary.hermes_continuation.model` give our calls a cheaper model.
+
+A person's own zone, set with `/continuity timezone`, wins over Hermes' in all three plugins. Lists and
+`--since` go by the zone of whoever asks. Packets, rules, titles and reports go by that of the person whose
+session it is. Notes that the model has already made keep their dates.
 """
 
 
@@ -94,7 +98,10 @@ def commands_page():
     parts.append("## Every plugin\n")
     parts += command_sections(standard.values(), PLUGINS[0].info.cli)
     for plugin in PLUGINS:
-        parts += [f"## {plugin.info.name}\n", f"With no command, it runs `{plugin.default_command}`.\n"]
+        bare = f"With no command, it runs `{plugin.default_command}`."
+        if plugin.help_in_chat:
+            bare += " On a messaging platform it shows the help."
+        parts += [f"## {plugin.info.name}\n", f"{bare}\n"]
         own = [command for command in plugin.commands if command.name not in standard]
         parts += command_sections(own, plugin.info.cli)
     return "\n".join(parts)

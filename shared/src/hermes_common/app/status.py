@@ -22,6 +22,7 @@ from ..sources.hermes.database import NEWEST_SCHEMA_RUN
 from .bundle import installed_version
 
 _LOW_DISK_BYTES = 1024 * 1024
+_NO_PATHS = {"home": "", "plugin_path": None, "data_path": "", "history": ""}  # for a chat
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,9 +50,13 @@ class Health(Status):
 
 def report_status(call: Invocation[S]) -> Result:
     found, details = status_with_details(call)
+    data = to_json(found)
+    if not call.caller.is_owner:
+        found = replace(found, problems=tuple(_within_home(text, found.home) for text in found.problems))
+        data = {**to_json(found), **_NO_PATHS}
     settings = [f"  {key}: {json.dumps(value, ensure_ascii=False)}" for key, value in found.settings.items()]
     text = "\n".join([table(list(_rows(call, found, details))), "Settings", *settings])
-    return Result({**to_json(found), **details}, text)
+    return Result({**data, **details}, text)
 
 
 def status_with_details(call: Invocation[S]) -> tuple[Status, JsonObject]:
@@ -104,17 +109,25 @@ def _rows(call: Invocation[S], found: Status, details: JsonObject) -> Iterator[t
     error = found.last_error
     no_error = "none" if call.caller.is_owner else "shown only in a terminal"
     yield "Version", f"{found.name} {found.version}"
-    yield "Home", str(found.home)
-    yield "Hermes loads", f"{found.plugin_path} ({found.installed_version})" if found.plugin_path else absent
+    if call.caller.is_owner:
+        loads = f"{found.plugin_path} ({found.installed_version})" if found.plugin_path else absent
+        yield "Home", str(found.home)
+        yield "Hermes loads", loads
     yield "Enabled", "yes" if found.enabled else f"no; run `hermes plugins enable {found.name}`"
-    yield "Data", str(found.data_path)
-    yield "History", found.history
-    yield "Last hook", f"about {stamp(found.last_hook_at, profile.zone)}" if found.last_hook_at else "never"
-    yield "Last error", f"{stamp(error.at, profile.zone)}: {error.message}" if error else no_error
+    if call.caller.is_owner:
+        yield "Data", str(found.data_path)
+        yield "History", found.history
+    yield "Last hook", f"about {stamp(found.last_hook_at, call.zone)}" if found.last_hook_at else "never"
+    yield "Last error", f"{stamp(error.at, call.zone)}: {error.message}" if error else no_error
     for key, value in details.items():
         yield key.replace("_", " ").capitalize(), str(value)
     for problem in found.problems:
         yield "Problem", problem
+
+
+def _within_home(problem: str, home: Path) -> str:
+    """It still names the file, but not where the server keeps it."""
+    return problem.replace(f"{home}{os.sep}", "").replace(str(home), "Hermes' home")
 
 
 def _loaded_folder(package: Path) -> Path:

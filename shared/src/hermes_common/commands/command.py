@@ -3,6 +3,8 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import tzinfo
+from functools import cached_property
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -41,6 +43,13 @@ class Invocation(Generic[S]):
     @property
     def caller(self) -> Caller:
         return self.place.caller
+
+    @cached_property
+    def zone(self) -> tzinfo | None:
+        """The caller's own, or else Hermes'."""
+        from ..profile.zones import zone_of
+
+        return zone_of(self.profile, self.caller.person)
 
 
 @dataclass(frozen=True)
@@ -113,6 +122,7 @@ class Plugin(Generic[S]):
     tools: tuple[Tool[S], ...] = ()
     capabilities: tuple[str, ...] = ()  # Hermes asks the user to consent to these
     default_command: str = "help"
+    help_in_chat: bool = False  # on a messaging platform, the bare command shows the help instead
     status_details: Callable[[Invocation[S]], JsonObject] | None = None  # more rows for `status`
     # Removes what else the plugin set up, and says what. It is told the `hermes` program, if one was named.
     before_uninstall: Callable[[Profile[S], str], Sequence[str]] | None = None

@@ -37,6 +37,8 @@ class Dispatcher(Generic[S]):
 
     def answer(self, words: Sequence[str]) -> Answer:
         info = self.plugin.info
+        if not words and self.plugin.help_in_chat and not self.place.caller.is_owner:
+            return self._help(None)
         name, rest = split_name(words, self.plugin.default_command)
         if name in ("--version", "version"):
             about = Result({"name": info.name, "version": info.version}, f"{info.name} {info.version}")

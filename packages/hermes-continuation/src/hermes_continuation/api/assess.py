@@ -80,7 +80,7 @@ def assess(
 
         read = understand(profile, found)
         preview = draft_packet(
-            stated, found, read, packet_id="", now=datetime.now(UTC), zone=profile.zone
+            stated, found, read, packet_id="", now=datetime.now(UTC), zone=found.zone
         ).packet
         goal = preview.current_goal
         goal_finding = next(reversed(preview.findings("goal")), None)

@@ -2,7 +2,9 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import tzinfo
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +14,7 @@ from hermes_common.base.excerpt import excerpt
 from hermes_common.base.redact import has_private_key
 from hermes_common.base.store import Store
 from hermes_common.profile.profile import Profile
+from hermes_common.profile.zones import zone_of, zone_of_session
 
 from ..brief.finding import Ending, Finding, flat
 from ..brief.merge import merged
@@ -35,6 +38,7 @@ class RuleList:
     """A rule's number is its place here, from 1."""
 
     session_id: str
+    person: str  # whose conversation it is, as a `Caller.person`
     key: str  # what the conversation's findings are stored under
     rules: tuple[Finding, ...]
     packets: tuple[IndexedPacket, ...] = ()  # the caller's, made from it, that no session has seen yet
@@ -52,6 +56,7 @@ def rules_of_packet(row: IndexedPacket, packet: Packet) -> RuleList:
     brief = packet.brief or Brief()
     return RuleList(
         session_id=packet.session_id,
+        person=row.person,
         key=brief.key or packet.packet_id,  # one that was only typed has no conversation
         rules=in_order(packet.rules),
         packets=(row,),
@@ -62,9 +67,10 @@ def rules_of_packet(row: IndexedPacket, packet: Packet) -> RuleList:
 
 def put_in_force(profile: Profile[Settings], listed: RuleList, text: str) -> RuleChange:
     """Words that were typed before change nothing."""
+    now = local(time.time(), _zone(profile, listed))
     rule = Finding(
         text=_checked(text.strip()),
-        at=local(time.time(), profile.zone).isoformat(),  # so exact that one added again is a new rule
+        at=now.isoformat(),  # so exact that one added again is a new rule
         session_id=listed.session_id,
         by="person",
         status="in_force",
@@ -76,7 +82,8 @@ def put_in_force(profile: Profile[Settings], listed: RuleList, text: str) -> Rul
 
 
 def end_rule(profile: Profile[Settings], listed: RuleList, rule: Finding) -> RuleChange:
-    ending = Ending(text="", at=time_text(time.time(), profile.zone), session_id=listed.session_id)
+    now = time_text(time.time(), _zone(profile, listed))
+    ending = Ending(text="", at=now, session_id=listed.session_id)
     dropped = replace(rule, status="ended", ending=ending)
     return RuleChange(dropped, _correct(profile, listed, dropped))
 
@@ -93,6 +100,14 @@ def correctable_packet(row: IndexedPacket) -> Packet | None:
     """Read the row and call this within one `store.write()`, or a correction may come between them."""
     packet = vouched_packet(row)
     return brought_up_to_date(packet) if packet else None
+
+
+def _zone(profile: Profile[Settings], listed: RuleList) -> tzinfo | None:
+    """The session says best whose it is, since the owner can make a packet of anyone's."""
+    with suppress(UserError), profile.history() as history:
+        if session := history.session(listed.session_id):
+            return zone_of_session(profile, session)
+    return zone_of(profile, listed.person)
 
 
 def _checked(text: str) -> str:

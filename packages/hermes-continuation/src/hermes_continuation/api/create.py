@@ -55,7 +55,7 @@ def create_packet(
     found = gathering.evidence
     read = understand(profile, found, model, stated.focus)
     now = datetime.now(UTC)
-    draft = draft_packet(stated, found, read, packet_id=new_packet_id(), now=now, zone=profile.zone)
+    draft = draft_packet(stated, found, read, packet_id=new_packet_id(), now=now, zone=found.zone)
     if not draft.packet.current_goal:
         raise UserError(_why_no_goal(scope, found))
     packet = with_prompt(draft.packet)

@@ -13,6 +13,7 @@ from hermes_common.conversation.caller import Caller
 from hermes_common.conversation.messages import Session
 from hermes_common.conversation.turn import Turn
 from hermes_common.profile.profile import Profile
+from hermes_common.profile.zones import zone_of
 
 from ..settings import Settings
 from ..storage.packet_index import IndexedPacket, PacketIndex
@@ -51,7 +52,7 @@ def pointer_for(profile: Profile[Settings], turn: Turn, session: Session | None)
     folder = Path((session and session.cwd) or turn.folder)
     with profile.history() as history:
         work = newest_work(profile, history, caller, folder, since=now - POINTER_SECONDS)
-    return _pointer(work, now, profile.zone) if work else ""
+    return _pointer(work, now, zone_of(profile, caller.person)) if work else ""
 
 
 def newest_work(

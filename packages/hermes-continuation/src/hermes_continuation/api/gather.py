@@ -7,9 +7,10 @@ from pathlib import Path
 from hermes_common.base import git
 from hermes_common.base.errors import UserError
 from hermes_common.conversation.caller import Caller
-from hermes_common.conversation.messages import Conversation
+from hermes_common.conversation.messages import Conversation, Session
 from hermes_common.hermes.reach import may_reach
 from hermes_common.profile.profile import Profile
+from hermes_common.profile.zones import zone_of
 
 from ..evidence.documents import TaskNotes, task_notes
 from ..evidence.record import SessionRecord
@@ -57,14 +58,19 @@ def evidence_from(profile: Profile[Settings], caller: Caller, origin: Origin) ->
     """All but the project."""
     conversation = origin.conversation
     if conversation is None:
-        return GatheredEvidence()
+        return GatheredEvidence(zone=zone_of(profile, caller.person))
     agent = None
     if origin.from_file:
         from hermes_common.sources.agents import agent_of
 
         agent = agent_of(conversation.session.source)
     record = SessionRecord(conversation)
-    found = GatheredEvidence(record=record, from_file=origin.from_file, agent=agent.name if agent else "")
+    found = GatheredEvidence(
+        record=record,
+        from_file=origin.from_file,
+        agent=agent.name if agent else "",
+        zone=zone_of(profile, person_of(conversation.session, caller, from_file=origin.from_file)),
+    )
     session_ids = (*conversation.lineage, conversation.session.id)
     try:
         index = PacketIndex(profile.store)
@@ -79,6 +85,12 @@ def evidence_from(profile: Profile[Settings], caller: Caller, origin: Origin) ->
     from .chain import carried_in
 
     return replace(found, inherited=carried_in(row))
+
+
+def person_of(session: Session, caller: Caller, *, from_file: bool) -> str:
+    """A file that names no one is taken for the caller's, as is a session that Hermes hasn't stored yet."""
+    names_no_one = not session.user_id and (from_file or not session.source)
+    return caller.person if names_no_one else Caller.of(session).person
 
 
 def _start(

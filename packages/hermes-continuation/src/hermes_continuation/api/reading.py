@@ -40,7 +40,7 @@ def understand(
     """With no model, it gives what earlier readings found."""
     clean = Cleaner()
     record = found.record or SessionRecord(Conversation(Session(""), ()))
-    own = list(Quoter(record, profile.zone, clean).quotes())
+    own = list(Quoter(record, found.zone, clean).quotes())
     keys = _keys(found, record, own)
     focus = clean(focus, _FOCUS_CHARS)
     stored = None
@@ -56,7 +56,7 @@ def understand(
         thread=[*inherited.words, *own],
         inherited=inherited.findings,
         corrections=corrections,
-        todos=open_todos(record, found.todos, profile.zone, clean),
+        todos=open_todos(record, found.todos, found.zone, clean),
         record=end_of_work(record),
         grounds=Grounds(record, [*carried_over, focus]),
     )

@@ -67,7 +67,7 @@ def reminder_text(facts: TurnFacts) -> str:
     count = read.outcome.reading.count
     if compaction.reading == "done" and count:  # what was typed since is in the model's live context
         read = replace(read, material=replace(read.material, thread=read.material.thread[:count]))
-    draft = draft_packet(StatedValues(), found, read, packet_id="", now=datetime.now(UTC), zone=profile.zone)
+    draft = draft_packet(StatedValues(), found, read, packet_id="", now=datetime.now(UTC), zone=found.zone)
     if not draft.brief.unread:  # a reading has nothing to add
         _close(facts)
     return reminder(draft.packet)

@@ -186,7 +186,7 @@ class _Resumer:
         read = understand(profile, found, self.model, stated.focus)
         now = datetime.now(UTC)
         typed_at = datetime.fromtimestamp(made.row.created_at, UTC) if made else now
-        draft = draft_packet(stated, found, read, packet_id=new_packet_id(), now=typed_at, zone=profile.zone)
+        draft = draft_packet(stated, found, read, packet_id=new_packet_id(), now=typed_at, zone=found.zone)
         packet = replace(draft.packet, created_at=now.isoformat())
         packet = self._named(as_left(packet, source.at, profile.data / RESUMED_FOLDER))
         path = save_resumed(

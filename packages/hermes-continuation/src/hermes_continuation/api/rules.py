@@ -24,7 +24,7 @@ from .corrections import (
     rules_of_packet,
     stands_for,
 )
-from .gather import evidence_from
+from .gather import evidence_from, person_of
 from .origin import find_origin
 from .projects import project_root
 from .reading import understand
@@ -58,6 +58,7 @@ def list_rules(
     brief = compose(read.outcome.reading, read.material, typed, read.clean)
     return RuleList(
         session_id=conversation.session.id,
+        person=person_of(conversation.session, caller, from_file=origin.from_file),
         key=read.key,
         rules=in_order(brief.of_kind("rule")),
         packets=packets,

@@ -14,7 +14,7 @@ FindingStatus = Literal["in_force", "ended", "possible"]
 @dataclass(frozen=True, kw_only=True)
 class Dated:
     text: str
-    at: str | None = None  # ISO 8601, in Hermes' time zone
+    at: str | None = None  # ISO 8601, in the time zone of the conversation's person
     session_id: str = ""
 
     @property

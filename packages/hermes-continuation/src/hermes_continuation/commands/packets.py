@@ -57,7 +57,7 @@ def listing(call: Invocation[Settings], options: ListOptions) -> Result:
     data = {"success": True, "packets": found.packets}
     if not found.packets:
         return Result(data, lead=say.empty.format(prefix=call.place.prefix), warnings=found.problems)
-    rows = [_row(packet, say, call.profile.zone) for packet in found.packets]
+    rows = [_row(packet, say, call.zone) for packet in found.packets]
     return Result(data, table([say.heading.split("|"), *rows]), warnings=found.problems)
 
 

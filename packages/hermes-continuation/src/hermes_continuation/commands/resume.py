@@ -79,7 +79,7 @@ def _prompt(call: Invocation[Settings], resumed: "ResumedPacket", options: Resum
     }
     warnings = list(changes)
     if resumed.left_at:
-        data["last_active"] = zoned_stamp(resumed.left_at, call.profile.zone)
+        data["last_active"] = zoned_stamp(resumed.left_at, call.zone)
         if resumed.packet.summary.status == "failed":
             no_summary = phrases_for(call, options.locale).create.no_summary
             warnings.append(no_summary.format(reason=resumed.packet.summary.reason))
@@ -108,7 +108,7 @@ def _brief(call: Invocation[Settings], resumed: "ResumedPacket", result: Result,
 def _candidates(call: Invocation[Settings], found: "Candidates", locale: str) -> Result:
     say = phrases_for(call, locale).resume
     items = [
-        {"id": item.id, "title": item.title, "last_active": zoned_stamp(item.at, call.profile.zone)}
+        {"id": item.id, "title": item.title, "last_active": zoned_stamp(item.at, call.zone)}
         for item in found.items
     ]
     lead = say.several if found.matched else say.no_match

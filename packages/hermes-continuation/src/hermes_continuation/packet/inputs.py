@@ -1,6 +1,7 @@
 """What a packet is built from."""
 
 from dataclasses import dataclass, field
+from datetime import tzinfo
 from pathlib import Path
 
 from hermes_common.base.errors import UserError
@@ -59,6 +60,7 @@ class GatheredEvidence:
     notes: TaskNotes = field(default_factory=TaskNotes)
     from_file: bool = False
     agent: str = ""  # the name of the other agent whose file that is
+    zone: tzinfo | None = None  # of the person whose conversation it is
 
     @property
     def todos(self) -> TodoList:

@@ -11,6 +11,7 @@ from hermes_common.base.errors import UserError
 from hermes_common.base.files import typed_path
 from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
+from hermes_common.profile.zones import zone_of
 from hermes_common.sources.hermes.selection import Project, Selection, selected
 
 from ..settings import Settings
@@ -37,7 +38,7 @@ NO_FILTER = Filter()
 
 
 def selection_for(profile: Profile[Settings], caller: Caller, typed: Filter) -> Selection:
-    since = moment_named(typed.since, time.time(), profile.zone) if typed.since else None
+    since = moment_named(typed.since, time.time(), zone_of(profile, caller.person)) if typed.since else None
     project = _project_named(profile, caller, typed) if typed.project else None
     return Selection(since=since, project=project)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from hermes_common.conversation.completer import Completer, ModelError
 from hermes_common.conversation.messages import Session
 from hermes_common.profile.profile import Profile
+from hermes_common.profile.zones import zone_of_session
 
 from ..settings import Settings
 from ..storage.refusals import KeyRefusal, note_refusal
@@ -57,10 +58,13 @@ def write_without_model(
 ) -> None:
     titles = TitleStore(profile)
     if suggestion := from_phrases(exchanges):
-        options = variants(suggestion.title, title.session, exchanges, profile.zone)
+        options = variants(
+            suggestion.title, title.session, exchanges, zone_of_session(profile, title.session)
+        )
         titles.write_first_free(title, options, suggestion.origin)
     elif title.origin is Origin.NONE:
-        titles.write_first_free(title, placeholder_variants(title.session, profile.zone), Origin.PLACEHOLDER)
+        placeholders = placeholder_variants(title.session, zone_of_session(profile, title.session))
+        titles.write_first_free(title, placeholders, Origin.PLACEHOLDER)
 
 
 def _is_still_wanted(profile: Profile[Settings], look: Look) -> bool:
@@ -94,7 +98,7 @@ def _write_if_better(profile: Profile[Settings], look: Look, new: str) -> str | 
             return None
         if not judge.gives_way(title, new, look.exchanges, profile.settings.style):
             return None
-        options = variants(new, title.session, look.exchanges, profile.zone)
+        options = variants(new, title.session, look.exchanges, zone_of_session(profile, title.session))
         if written := titles.write_first_free(title, options, Origin.MODEL):
             return written
     return None

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from hermes_common.conversation.messages import Session
 from hermes_common.profile.profile import Profile
+from hermes_common.profile.zones import zone_of_session
 
 from ..settings import Settings
 from ..storage.proposals import Proposal, Proposals
@@ -24,7 +25,7 @@ class Proposer:
 
     def __init__(self, profile: Profile[Settings], asker: TitleAsker, proposals: Proposals) -> None:
         self._titles = TitleStore(profile)
-        self._zone = profile.zone
+        self._profile = profile
         self._asker = asker
         self._proposals = proposals
 
@@ -49,7 +50,8 @@ class Proposer:
                 if not proposal.new:
                     continue
                 current = by_id[proposal.session_id]
-                free = reader.preview(current.session, proposal.new, previewed, self._zone)
+                zone = zone_of_session(self._profile, current.session)
+                free = reader.preview(current.session, proposal.new, previewed, zone)
                 unique = replace(proposal, new=free)
                 if unique != proposal:
                     self._proposals.put(unique)
@@ -79,7 +81,8 @@ class Proposer:
         asker = self._asker
         title = faulty.title
         if judge.is_junk(faulty.reason):
-            return asker.ask_or_phrase(exchanges) or placeholder(title.session, self._zone)
+            made = asker.ask_or_phrase(exchanges)
+            return made or placeholder(title.session, zone_of_session(self._profile, title.session))
         suggestion = asker.ask(exchanges, title.text if title.origin.settled else "")
         if faulty.reason not in (judge.MISFIT, judge.PROVISIONAL):
             return suggestion or from_phrases(exchanges)

@@ -5,6 +5,7 @@ from functools import cache, partial
 
 from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
+from hermes_common.profile.zones import zone_of
 from hermes_common.sources.hermes.activity import activity
 from hermes_common.sources.hermes.selection import selected
 
@@ -21,12 +22,13 @@ def make_recap(profile: Profile[Settings], caller: Caller, *, only: Filter = NO_
     """Of the last 7 days, unless the filter says since when."""
     selection = selection_for(profile, caller, replace(only, since=only.since or _DEFAULT_SINCE))
     since = selection.since or 0.0
+    zone = zone_of(profile, caller.person)
     entries: list[Entry] = []
     name_of = cache(partial(project_name, caller=caller))
     with profile.history() as history:
         for session in selected(history, caller, selection):
             done = activity(history, session, since)
-            for day, work in work_by_day(done.moments, done.steps, profile.zone).items():
+            for day, work in work_by_day(done.moments, done.steps, zone).items():
                 project = name_of(done.folder) or project_of_files(work.files, caller)
                 entries.append(Entry(session, project, day, work))
     return recap_of(entries, since)

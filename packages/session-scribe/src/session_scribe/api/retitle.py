@@ -9,6 +9,7 @@ from typing import Literal
 from hermes_common.base.errors import UserError
 from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
+from hermes_common.profile.zones import zone_of_session
 from hermes_common.sources.hermes.selection import selected
 
 from ..settings import Settings
@@ -115,7 +116,8 @@ class _RetitleRun:
             return None
         if batch is None:
             return self._preview(current, suggestion)
-        options = variants(suggestion.title, current.session, exchanges, self._profile.zone)
+        zone = zone_of_session(self._profile, current.session)
+        options = variants(suggestion.title, current.session, exchanges, zone)
         written = self._titles.write_first_free(current, options, suggestion.origin, batch)
         if saved:
             self._proposals.drop(session_id)
@@ -125,7 +127,8 @@ class _RetitleRun:
         if suggestion := self._asker.ask(exchanges):
             return suggestion
         if not current.text:
-            return from_phrases(exchanges) or placeholder(current.session, self._profile.zone)
+            zone = zone_of_session(self._profile, current.session)
+            return from_phrases(exchanges) or placeholder(current.session, zone)
         # A bad reply doesn't cost the old title.
         return None if self._asker.has_model else from_phrases(exchanges)
 

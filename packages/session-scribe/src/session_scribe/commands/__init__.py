@@ -49,5 +49,6 @@ PLUGIN: Plugin[Settings] = Plugin(
     hooks=("pre_llm_call", "on_session_end", "on_session_finalize", "pre_gateway_dispatch"),
     capabilities=("gateway.platform_actions",),  # for `rename_threads`
     default_command="status",
+    help_in_chat=True,
     status_details=status_details,
 )

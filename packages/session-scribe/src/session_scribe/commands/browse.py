@@ -27,7 +27,7 @@ def list_titled(call: Invocation[Settings], options: CountOptions) -> Result:
     only = filter_of(call, options)
     sessions = list_sessions(call.profile, call.caller, titled=True, limit=_how_many(options), only=only)
     rows = [
-        (session.id, stamp(session.started_at, call.profile.zone), session.origin, session.title or "")
+        (session.id, stamp(session.started_at, call.zone), session.origin, session.title or "")
         for session in sessions
     ]
     text = table([("Session", "Started", "Origin", "Title"), *rows])
@@ -42,7 +42,7 @@ def list_missing(call: Invocation[Settings], options: CountOptions) -> Result:
     only = filter_of(call, options)
     sessions = list_sessions(call.profile, call.caller, titled=False, limit=_how_many(options), only=only)
     rows = [
-        (session.id, stamp(session.started_at, call.profile.zone), session.source, str(session.message_count))
+        (session.id, stamp(session.started_at, call.zone), session.source, str(session.message_count))
         for session in sessions
     ]
     text = table([("Session", "Started", "Source", "Messages"), *rows])
@@ -70,7 +70,7 @@ def show(call: Invocation[Settings], options: SessionOptions) -> Result:
         ("Session", session.id),
         ("Title", session.title or NO_TITLE),
         ("Origin", session.origin),
-        ("Started", f"{stamp(session.started_at, call.profile.zone)} ({session.source})"),
+        ("Started", f"{stamp(session.started_at, call.zone)} ({session.source})"),
     ]
     rows += [("Earlier", f"{past.title} ({past.origin})") for past in found.past_titles]
     return Result({**to_json(session), "past_titles": found.past_titles}, table(rows))

@@ -46,7 +46,7 @@ def find(call: Invocation[Settings], options: FindOptions) -> Result:
     commands = [f"{resume} {shlex.quote(one_line(hit.id))}" for hit in found.hits]
     shown = found.hits if call.caller.is_owner else map(_for_a_chat, found.hits)
     hits = list(zip(shown, commands, strict=True))
-    blocks = [_block(hit, command, call.profile.zone) for hit, command in hits]
+    blocks = [_block(hit, command, call.zone) for hit, command in hits]
     if found.has_more:
         blocks.append(f"For more, add --offset {options.offset + len(found.hits)}")
     data = {

@@ -18,4 +18,4 @@ def recap(call: Invocation[Settings], options: FilterOptions) -> Result:
         return Result(to_json(made))
     # A messaging platform gets it in a code block, where escapes would show.
     escape = inert_markdown if call.caller.is_owner else without_fences
-    return Result(text=render_recap(made, call.profile.zone, escape))
+    return Result(text=render_recap(made, call.zone, escape))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from hermes_common.conversation.messages import Session
 from hermes_common.profile.profile import Profile
+from hermes_common.profile.zones import zone_of_session
 from hermes_common.sources.hermes.history import History
 from hermes_common.sources.hermes.made_titles import has_made_title
 
@@ -52,8 +53,9 @@ class TitleStore:
     def preview(self, session: Session, title: str, previewed: set[str]) -> str | None:
         from .talk import TalkReader
 
+        zone = zone_of_session(self._profile, session)
         with self._profile.history() as history:
-            return TalkReader(history).preview(session, title, previewed, self._profile.zone)
+            return TalkReader(history).preview(session, title, previewed, zone)
 
     def write_first_free(
         self, current: SessionTitle, options: Iterable[str], origin: Origin, batch: int | None = None
