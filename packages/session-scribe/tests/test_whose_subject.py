@@ -84,3 +84,29 @@ def test_a_region_is_no_language(pinned):
 @pytest.mark.parametrize("pinned", ["uk", "uk-UA", "Ukrainian"])
 def test_ukrainian_can_be_pinned(pinned):
     assert is_wrong_language("Restoring the backup", "backup", "backup", pinned)
+
+
+def turns(*pairs):
+    return [row for said, answer in pairs for row in (user(said), agent(answer))]
+
+
+def test_what_the_agent_presents_to_someone_who_only_agrees_is_the_subject(title_of):
+    talk = turns(
+        ("こんにちは", "こんにちは。映画「銀河鉄道の夜」を紹介します"),
+        ("お願いします。", "１９８５年の作品です"),
+        ("はい。", "アニメ映画です"),
+    )
+    assert "銀河鉄道の夜" in title_of(*talk)
+
+
+def test_an_exchange_of_greetings_gets_the_date_however_wordy_the_agent(new_db, terminal):
+    talk = turns(
+        ("hello", "Hi! I'm Hermes, your AI assistant. I can write code, search the web and manage files."),
+        ("how are you?", "I'm doing well, thanks for asking! Which project or bug shall we start on?"),
+        ("ok", "Sounds good. I'm here whenever you're ready."),
+        ("thanks", "You're welcome! Let me know if you need anything else."),
+        ("bye", "Goodbye! Have a great day, and feel free to come back any time."),
+    )
+    new_db.add("s", *talk)
+    terminal.json(PLUGIN, "retitle", "s", "--no-model")
+    assert new_db.title("s").startswith("Chat on ")
