@@ -54,7 +54,7 @@ def test_audit_review_apply_and_undo_by_keyboard(tabs, profile, dashboard):
         tabs.page.keyboard.press("Space")
     press(tabs, tabs.button("Start audit"))
     expect(content).to_contain_text("5 undecided")
-    expect(content).to_contain_text("Finished. Checked 7 sessions.")
+    expect(content).to_contain_text(re.compile(r"Finished .+\d:\d\d\. Checked 7 sessions\."))
     expect(row_with(tabs, "Friendly greeting")).to_contain_text("The checkout total is a cent off")
 
     press(tabs, button_in(row_with(tabs, "Friendly greeting"), "Accept"))
@@ -77,6 +77,7 @@ def test_audit_review_apply_and_undo_by_keyboard(tabs, profile, dashboard):
     expect(tabs.button("Undo")).to_be_visible()
     press(tabs, tabs.button("Undo"))
     expect(content).to_contain_text("Restored 2 titles.")
+    expect(content).to_contain_text("3 undecided · 1 rejected · 1 edited")
     assert [profile.db.title(checkout), profile.db.title(backup)] == ["Friendly greeting", "{ #3"]
 
 
@@ -88,6 +89,10 @@ def test_what_could_not_be_written_is_named_and_edits_are_kept(tabs, profile):
     edit(row_with(tabs, "landlord"), "Invoice export as CSV")
     expect(content).to_contain_text("2 edited")
     tabs.button("Accept undecided").click()
+    expect(content).to_contain_text("Accepted")
+    if not profile.db.newer:
+        expect(content).to_contain_text("Left 1 title of unknown origin undecided")
+        button_in(row_with(tabs, "Weather tomorrow"), "Accept").click()
     profile.db.retitle(checkout, MARKUP)
     tabs.button("Apply 5 titles").click()
     expect(content).to_contain_text("Changed 2 titles. Left 3 alone:")
@@ -96,6 +101,19 @@ def test_what_could_not_be_written_is_named_and_edits_are_kept(tabs, profile):
     expect(row_with(tabs, too_long)).to_contain_text("Hermes allows 100")
     expect(row_with(tabs, "Invoice export as CSV")).to_contain_text("Another session has that title")
     tabs.look("titles-left-alone")
+
+
+def test_no_row_can_be_decided_during_apply(tabs, profile):
+    add_samples(profile.db)
+    held = []
+    tabs.open("titles")
+    tabs.page.route("**/review/apply*", lambda request: held.append(request))
+    button_in(row_with(tabs, "landlord"), "Accept").click()
+    tabs.button("Apply 1 title").click()
+    for name in ("Accept", "Reject", "Edit"):
+        expect(button_in(row_with(tabs, "{ #3"), name)).to_be_disabled()
+    held[0].continue_()
+    expect(button_in(row_with(tabs, "{ #3"), "Edit")).to_be_enabled()
 
 
 def test_a_long_audit_survives_a_reload_and_can_be_stopped(tabs, profile, dashboard):
@@ -117,7 +135,7 @@ def test_a_long_audit_survives_a_reload_and_can_be_stopped(tabs, profile, dashbo
     tabs.button("Stop").click()
     expect(content).to_contain_text("Stopping")
     answers.release()
-    expect(content).to_contain_text("Stopped.")
+    expect(content).to_contain_text(re.compile(r"Stopped .+\d:\d\d\."))
     expect(content).to_contain_text("23 undecided")
 
     tabs.button("Accept").first.click()

@@ -35,6 +35,11 @@ def rows(profile):
     return review_page(profile, OWNER, 1).rows
 
 
+def give(profile, session_id, verdict):
+    seen = next(row.new for row in rows(profile) if row.id == session_id)
+    decide(profile, OWNER, session_id, verdict, seen)
+
+
 def test_the_glimpse_passes_over_small_talk(profile):
     audit(profile)
     assert rows(profile)[0].glimpse == Glimpse("Restore the NAS backup", "Verify its checksums too")
@@ -63,7 +68,7 @@ def test_a_stop_while_checking_leaves_the_last_review(profile):
 
 def test_an_acceptance_lapses_with_its_wording_but_an_edit_stays(profile):
     audit(profile)
-    decide(profile, OWNER, "c", "accepted")
+    give(profile, "c", "accepted")
     decide(profile, OWNER, "b", "edited", "Bread")
     audit(profile)
     assert [row.verdict for row in rows(profile)] == ["accepted", "edited", "undecided"]
@@ -73,7 +78,7 @@ def test_an_acceptance_lapses_with_its_wording_but_an_edit_stays(profile):
 
 def test_deciding_for_all_spares_rejections_and_edits(profile):
     audit(profile)
-    decide(profile, OWNER, "c", "rejected")
+    give(profile, "c", "rejected")
     decide(profile, OWNER, "b", "edited", "Bread")
     accept_undecided(profile, OWNER)
     assert [row.verdict for row in rows(profile)] == ["rejected", "edited", "accepted"]
@@ -92,7 +97,7 @@ def test_an_edited_title_is_the_persons(profile, any_db, terminal):
 
 def test_undo_reverts_that_batch_and_not_a_later_command(profile, any_db):
     audit(profile)
-    decide(profile, OWNER, "c", "accepted")
+    give(profile, "c", "accepted")
     decide(profile, OWNER, "b", "edited", "Bread")
     apply_review(profile, OWNER)
     rename(profile, OWNER, "a", "Gears")
@@ -105,9 +110,9 @@ def test_undo_reverts_that_batch_and_not_a_later_command(profile, any_db):
 
 def test_the_terminal_writes_nothing_that_was_rejected_or_edited(profile, any_db, terminal):
     audit(profile)
-    decide(profile, OWNER, "c", "rejected")
+    give(profile, "c", "rejected")
     decide(profile, OWNER, "b", "edited", "Bread")
-    assert "Left out 2 titles" in terminal.run(PLUGIN, "audit", "--apply").err
+    assert "Left out 2 titles" in terminal.run(PLUGIN, "audit", "--apply", "--no-model").err
     assert [any_db.title(session_id) for session_id in "abc"] == ["Tune my bicycle gears", None, None]
     assert [row.verdict for row in rows(profile)] == ["rejected", "edited"]
 
@@ -137,7 +142,7 @@ def test_of_two_equal_edits_one_is_kept_for_another_try(profile):
 
 def test_a_deleted_session_is_reported(profile, any_db):
     audit(profile)
-    decide(profile, OWNER, "c", "accepted")
+    give(profile, "c", "accepted")
     any_db.sql("DELETE FROM sessions WHERE id = 'c'")
     assert rows(profile)[0].obstacle == DELETED
     assert [change.reason for change in apply_review(profile, OWNER).overtaken] == [DELETED]

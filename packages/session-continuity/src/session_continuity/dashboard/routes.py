@@ -18,7 +18,7 @@ class WhoQuery:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Standing:
+class PersonStatus:
     person: str
     people: list[str]
     label: str  # fresh, continuous or broken
@@ -37,7 +37,7 @@ class MapQuery:
 class MapDay:
     date: str
     minutes_by_hour: list[float]
-    total: str  # empty for an idle day
+    active_seconds: float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,15 +45,15 @@ class ActivityMap:
     days: list[MapDay]  # newest first
     zone: str
     current_streak: int
-    total: str
+    active_seconds: float
 
 
-def standing(visit: Visit[Settings], asked: WhoQuery) -> Standing:
+def person_status(visit: Visit[Settings], asked: WhoQuery) -> PersonStatus:
     known = people.people(visit.profile, visit.caller)
     person = people.person_called(visit.caller, asked.person) if asked.person else known[0]
     found = presence.check(visit.profile, person)
     zone = presence.zone_of(visit.profile, person)
-    return Standing(
+    return PersonStatus(
         person=person.person,
         people=[someone.person for someone in known],
         label=found.status.status_label,
@@ -70,7 +70,7 @@ def activity_map(visit: Visit[Settings], asked: MapQuery) -> ActivityMap:
         MapDay(
             date=row.day.isoformat(),
             minutes_by_hour=[round(seconds / MINUTE, 1) for seconds in row.seconds_by_hour],
-            total=_time_spent(sum(row.seconds_by_hour)) if any(row.seconds_by_hour) else "",
+            active_seconds=sum(row.seconds_by_hour),
         )
         for row in reversed(found.days)
     ]
@@ -78,16 +78,11 @@ def activity_map(visit: Visit[Settings], asked: MapQuery) -> ActivityMap:
         days=days,
         zone=utc_offset(time.time(), presence.zone_of(visit.profile, person)),
         current_streak=found.current_streak,
-        total=_time_spent(sum(sum(row.seconds_by_hour) for row in found.days)),
+        active_seconds=sum(day.active_seconds for day in days),
     )
 
 
-def _time_spent(seconds: float) -> str:
-    hours, minutes = divmod(round(seconds / MINUTE), 60)
-    return f"{hours} h {minutes} min" if hours else f"{minutes} min"
-
-
 ROUTES: tuple[Route[Settings], ...] = (
-    reads("standing", standing, WhoQuery),
+    reads("standing", person_status, WhoQuery),
     reads("activity", activity_map, MapQuery),
 )

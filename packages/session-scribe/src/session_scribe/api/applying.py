@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from hermes_common.conversation.caller import Caller
 from hermes_common.profile.profile import Profile
+from hermes_common.profile.zones import zone_of_session
 from hermes_common.sources.hermes.history import History
 
 from ..settings import Settings
-from ..storage.proposals import Proposal, Proposals
+from ..storage.proposals import Proposal
 from ..storage.reviews import ReviewedProposal, Reviews
 from ..storage.titles import TitleStore
 from ..titles.ownership import SessionTitle
@@ -19,6 +20,7 @@ RENAMED = "Its title changed after the audit, so it stays."
 DELETED = "The session was deleted."
 
 _applying = threading.Lock()  # a second window must not report the first one's titles as someone else's
+deciding = threading.Lock()  # a row's verdict can't change while that row is being written
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,14 +43,13 @@ def write_proposal(
     current = titles.read_in(history, proposal.session_id)
     if current is None or not is_as_previewed(current, proposal):
         return None
-    options = variants(proposal.new or "", current.session, (), profile.zone)
+    options = variants(proposal.new or "", current.session, (), zone_of_session(profile, current.session))
     return titles.write_first_free(current, options, proposal.origin, batch)
 
 
 def apply_review(profile: Profile[Settings], caller: Caller) -> AppliedReview:
     """Writes what was edited or accepted, as one batch. Edits go first, so that they win a clash."""
     reviews = Reviews(profile.store, caller)
-    proposals = Proposals(profile.store, caller, "audit")
     titles = TitleStore(profile)
     written = []
     overtaken = []
@@ -58,19 +59,22 @@ def apply_review(profile: Profile[Settings], caller: Caller) -> AppliedReview:
         if not chosen:
             return AppliedReview(written=(), overtaken=(), refused=())
         batch = titles.ledger.open_batch(caller, "audit")
-        for row in chosen:
-            try:
-                title = _write(profile, history, row, batch)
-            except _UnfitEdit as objection:
-                refused.append(Retitling(row.session_id, row.old, row.title, str(objection)))
-                continue
-            if title:
-                written.append(Retitling(row.session_id, row.old, title))
-            else:
-                overtaken.append(_left_alone(titles.read_in(history, row.session_id), row))
-            with profile.store.write():
-                proposals.drop(row.session_id)
-                reviews.forget(row.session_id)
+        for session_id in [row.session_id for row in chosen]:
+            with deciding:
+                row = reviews.get(session_id)  # the person may have changed their mind since
+                if row is None or row.verdict not in ("edited", "accepted"):
+                    continue
+                try:
+                    title = _write(profile, history, row, batch)
+                except _UnfitEdit as objection:
+                    refused.append(Retitling(session_id, row.old, row.title, str(objection)))
+                    continue
+                if title:
+                    written.append(Retitling(session_id, row.old, title))
+                    reviews.set_aside(row, batch)
+                else:
+                    overtaken.append(_left_alone(titles.read_in(history, session_id), row))
+                    reviews.remove(session_id)
         titles.ledger.close_batch(batch)
     return AppliedReview(written=tuple(written), overtaken=tuple(overtaken), refused=tuple(refused))
 

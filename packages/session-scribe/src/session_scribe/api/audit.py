@@ -1,6 +1,6 @@
 """Previewing better titles, then writing exactly those."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from urllib.parse import quote
@@ -11,11 +11,11 @@ from hermes_common.profile.profile import Profile
 from hermes_common.sources.hermes.history import History
 
 from ..settings import Settings
+from ..storage.previews import Previews
 from ..storage.proposals import Proposal, Proposals
 from ..storage.reviews import Reviews
 from ..storage.talk import TalkReader
 from ..storage.titles import TitleStore
-from ..titles.ownership import Origin
 from .applying import write_proposal
 from .asking import ModelUse, TitleAsker
 from .checking import SparedTitle, TitleCheck
@@ -63,11 +63,10 @@ def audit_titles(
     profile: Profile[Settings], caller: Caller, scope: AuditScope, use: ModelUse, *, apply: bool = False
 ) -> Audited:
     """With `apply`, it writes the last preview, and works one out only if none has this scope."""
-    proposals = Proposals(profile.store, caller, "audit")
     with profile.history() as history:
-        run = _AuditRun(profile, history, caller, scope, use, proposals)
+        run = _AuditRun(profile, history, caller, scope, use)
         saved = run.saved_preview() if apply else None
-        preview = _without_overruled(saved or run.new_preview(), Reviews(profile.store, caller))
+        preview = saved or run.new_preview()
         if apply:
             changes = run.apply(preview.proposals)
         else:
@@ -85,13 +84,14 @@ def audit_titles(
 def audit_for_review(
     profile: Profile[Settings], caller: Caller, scope: AuditScope, use: ModelUse
 ) -> AuditTally:
-    """Each proposal can be reviewed as soon as it is made, so a stop, a failure or a kill hides none."""
-    proposals = Proposals(profile.store, caller, "audit", shown_at_once=True)
+    """It leaves the last preview as it is."""
     with profile.history() as history:
-        return _AuditRun(profile, history, caller, scope, use, proposals).fill_review()
+        return _AuditRun(profile, history, caller, scope, use).fill_review()
 
 
 class _AuditRun:
+    """Each proposal can be reviewed as soon as it is made, so a stop, a failure or a kill hides none."""
+
     def __init__(
         self,
         profile: Profile[Settings],
@@ -99,7 +99,6 @@ class _AuditRun:
         caller: Caller,
         scope: AuditScope,
         use: ModelUse,
-        proposals: Proposals,
     ) -> None:
         self._profile = profile
         self._history = history
@@ -108,22 +107,20 @@ class _AuditRun:
         self._scope = scope
         self._titles = TitleStore(profile)
         self._use = use
-        self._proposals = proposals
+        self._proposals = Proposals(profile.store, caller, "review")
+        self._previews = Previews(profile.store, caller)
+        self._reviews = Reviews(profile.store, caller)
         self.checked = visible_titles(profile, caller, limit=scope.limit, only=scope.only)
 
     def saved_preview(self) -> _Preview | None:
         """An option that the preview didn't have asks for something else."""
-        saved = self._proposals.preview()
+        saved = self._previews.last()
         if saved is None or not saved.scope.issuperset(_scope_words(self._scope)):
             return None
         ids = [title.session.id for title in self.checked]
         shown = [saved.proposals[session_id] for session_id in ids if session_id in saved.proposals]
-        # A dashboard's audit that hasn't ended also holds those for titles that are to stay.
-        proposals = [proposal for proposal in shown if proposal.new and proposal.new != proposal.old]
-        if _WITH_UNKNOWN in saved.scope:
-            return _Preview(proposals)
-        unknown = [title for title in self.checked if title.origin is Origin.UNKNOWN]
-        return _Preview(proposals, self._check().spared_among(unknown))
+        spared = () if _WITH_UNKNOWN in saved.scope else self._check().spared_among(self.checked)
+        return _without_overruled(_Preview(shown, spared), self._reviews)
 
     def new_preview(self) -> _Preview:
         """With no model to wait for, each session is finished before the next is read."""
@@ -139,20 +136,25 @@ class _AuditRun:
         else:
             made = proposer.one_by_one(faulty, self._reader)
         proposals = proposer.as_written(made, self.checked, self._reader)
-        self._show([proposal.session_id for proposal in proposals])
-        return _Preview(proposals, tuple(check.spared), asker.warnings())
+        self._remove_outdated(check.sound)
+        whole = _Preview(proposals, tuple(check.spared), asker.warnings())
+        preview = _without_overruled(whole, self._reviews)
+        if self.checked:
+            self._previews.save(_scope_words(self._scope), preview.proposals)
+        return preview
 
     def fill_review(self) -> AuditTally:
         check = self._check()
         faulty = list(check.faulty(self.checked))
         asker = TitleAsker(self._profile, self._use, needed=bool(faulty))
         if self._use.may_go_on():
-            ids = [item.title.session.id for item in faulty]
-            self._show(ids)  # an earlier run's proposals stay until this one replaces them
+            self._remove_outdated(check.sound)
             proposer = Proposer(self._profile, asker, self._proposals)
             proposer.side_by_side(faulty)
-            proposals = proposer.as_written(self._proposals.shown(ids), self.checked, self._reader)
-            self._show([proposal.session_id for proposal in proposals])
+            stored = self._proposals.by_session()  # with an earlier run's, where this one made none
+            ids = [item.title.session.id for item in faulty]
+            made = [stored[session_id] for session_id in ids if session_id in stored]
+            proposer.as_written(made, self.checked, self._reader)
         return AuditTally(
             checked=check.checked,
             skipped=len(check.spared),
@@ -167,23 +169,28 @@ class _AuditRun:
             for proposal in proposals:
                 if written := write_proposal(self._profile, self._history, proposal, batch):
                     changes.append(_retitling(proposal, written))
-                self._proposals.drop(proposal.session_id)
+                    self._reviews.set_aside(proposal, batch)
+                self._previews.drop(proposal.session_id)
             self._titles.ledger.close_batch(batch)
         if self.checked:
-            self._proposals.end_preview()
+            self._previews.end()
         return changes
 
     def _check(self) -> TitleCheck:
         return TitleCheck(self._reader, self._use, include_unknown=self._scope.include_unknown)
 
-    def _show(self, session_ids: Sequence[str]) -> None:
-        if self.checked:
-            self._proposals.save_preview(_scope_words(self._scope), session_ids)
+    def _remove_outdated(self, sound: Collection[str]) -> None:
+        """What this audit didn't look at stays in the review, unless its title has changed or gone."""
+        for row in self._reviews.all():
+            session = self._history.session(row.session_id)
+            is_overtaken = session is None or session.title != row.old
+            is_needless = row.session_id in sound and row.verdict != "edited"
+            if is_overtaken or is_needless:
+                self._reviews.remove(row.session_id)
 
 
 def _without_overruled(preview: _Preview, reviews: Reviews) -> _Preview:
-    overruled = {row.session_id for row in reviews.with_verdict("rejected", "edited")}
-    proposals = [proposal for proposal in preview.proposals if proposal.session_id not in overruled]
+    proposals = [proposal for proposal in preview.proposals if not reviews.overrules(proposal)]
     left_out = len(preview.proposals) - len(proposals)
     if not left_out:
         return preview

@@ -2,6 +2,7 @@
 
 import contextvars
 import threading
+import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -25,6 +26,7 @@ class JobReport:
     include_unknown: bool
     progress: Progress  # its total is 0 while the sessions are being listed
     tally: AuditTally | None = None  # once it has stopped or finished
+    ended_at: float = 0  # likewise
     failure: str = ""
 
     @property
@@ -106,7 +108,7 @@ class _Job:
         with _lock:
             report = _reports[self.profile.home]
             ended = replace(report, state="finished" if report.state == "running" else "stopped", tally=tally)
-            _reports[self.profile.home] = ended
+            _reports[self.profile.home] = replace(ended, ended_at=time.time())
 
     def _fail(self, failure: str) -> None:
         with _lock:

@@ -33,6 +33,7 @@ class TitleCheck:
     def __init__(self, reader: TalkReader, use: ModelUse, *, include_unknown: bool) -> None:
         self.checked = 0  # fewer than all, if it was stopped
         self.spared: list[SparedTitle] = []
+        self.sound: set[str] = set()  # the sessions whose titles need no change, or may have none
         self._reader = reader
         self._use = use
         self._include_unknown = include_unknown
@@ -40,17 +41,26 @@ class TitleCheck:
     def faulty(self, titles: Sequence[SessionTitle]) -> Iterator[FaultyTitle]:
         for title in _with_progress(titles, self._use):
             self.checked += 1
-            if not title.origin.replaceable_on_request:
-                continue
-            reason = judge.fault(title, self._reader.exchanges(title.session))
+            reason = self._fault(title)
+            if not reason:
+                self.sound.add(title.session.id)
             if title.origin is Origin.UNKNOWN and not self._include_unknown:
-                self.spared.append(SparedTitle(title.session.id, scrub(title.text), reason))
+                self.spared.append(_spared(title, reason))
             elif reason:
                 yield FaultyTitle(title, reason)
 
     def spared_among(self, titles: Sequence[SessionTitle]) -> tuple[SparedTitle, ...]:
-        list(self.faulty(titles))
-        return tuple(self.spared)
+        unknown = [title for title in titles if title.origin is Origin.UNKNOWN]
+        return tuple(_spared(title, self._fault(title)) for title in _with_progress(unknown, self._use))
+
+    def _fault(self, title: SessionTitle) -> str:
+        if not title.origin.replaceable_on_request:
+            return ""
+        return judge.fault(title, self._reader.exchanges(title.session))
+
+
+def _spared(title: SessionTitle, reason: str) -> SparedTitle:
+    return SparedTitle(title.session.id, scrub(title.text), reason)
 
 
 def _with_progress(titles: Sequence[SessionTitle], use: ModelUse) -> Iterator[SessionTitle]:

@@ -11,6 +11,7 @@ from hermes_common.profile.profile import Profile
 from hermes_common.sources.hermes.title_update import TitleOutcome
 
 from ..settings import Settings
+from ..storage.reviews import put_back
 from ..storage.titles import TitleStore
 from ..titles.junk import MAX_LENGTH
 from ..titles.ownership import Origin, SessionTitle, TitleChange
@@ -84,21 +85,20 @@ def undo_session(profile: Profile[Settings], caller: Caller, session_id: str) ->
     """Its last change, whoever's command made it."""
     changes = visible_title(profile, caller, session_id).applied_changes
     last = next((change for change in changes if change.can_undo), None)
-    return _undo(TitleStore(profile), [last] if last else [])
+    return _undo(profile, [last] if last else [])
 
 
 def undo_last_command(profile: Profile[Settings], caller: Caller) -> Undone:
-    titles = TitleStore(profile)
-    return _undo(titles, titles.ledger.last_batch(caller))
+    return _undo(profile, TitleStore(profile).ledger.last_batch(caller))
 
 
 def undo_batch(profile: Profile[Settings], caller: Caller, batch: int) -> Undone:
     """That one, whatever commands came after it."""
+    return _undo(profile, TitleStore(profile).ledger.in_batch(caller, batch))
+
+
+def _undo(profile: Profile[Settings], changes: list[TitleChange]) -> Undone:
     titles = TitleStore(profile)
-    return _undo(titles, titles.ledger.in_batch(caller, batch))
-
-
-def _undo(titles: TitleStore, changes: list[TitleChange]) -> Undone:
     restored = []
     kept = []
     for change in changes:
@@ -113,6 +113,8 @@ def _undo(titles: TitleStore, changes: list[TitleChange]) -> Undone:
             kept.append(Retitling(change.session_id, title, title, obstacle))
         else:
             titles.ledger.spend(later for later in current.changes if later.id >= change.id)
+            if change.batch is not None:
+                put_back(profile.store, change.batch, change.session_id)
             restored.append(Retitling(change.session_id, title, change.old))
     return Undone(len(changes), tuple(restored), tuple(kept))
 

@@ -8,6 +8,7 @@ from hermes_common.base.redact import scrub
 from hermes_common.base.text import columns, one_line
 from hermes_common.conversation.caller import Caller
 from hermes_common.conversation.messages import Session
+from hermes_common.dashboard.paging import Page
 from hermes_common.languages.talk import is_small_talk
 from hermes_common.profile.profile import Profile
 from hermes_common.sources.hermes.history import History
@@ -16,11 +17,12 @@ from ..settings import Settings
 from ..storage.ledger import Ledger, UndoableBatch
 from ..storage.reviews import ReviewedProposal, Reviews, Verdict, VerdictCounts
 from ..storage.titles import TitleStore
+from ..titles import judge
+from ..titles.junk import GREETING
 from ..titles.ownership import Origin, SessionTitle
-from .applying import DELETED, RENAMED, is_as_previewed
+from .applying import DELETED, RENAMED, deciding, is_as_previewed
 from .renaming import TAKEN, objection_to
 
-_PAGE_ROWS = 20
 _OPENING_ROWS = 5
 _CLOSING_ROWS = 30
 _GLIMPSE_CHARS = 160
@@ -59,46 +61,68 @@ class ReviewPage:
     last_applied: UndoableBatch | None
 
 
-def review_page(profile: Profile[Settings], caller: Caller, page: int) -> ReviewPage:
+@dataclass(frozen=True, kw_only=True)
+class BulkAcceptance:
+    accepted: int
+    left: int  # undecided, since a person may have chosen the old title
+
+
+def review_page(profile: Profile[Settings], caller: Caller, number: int) -> ReviewPage:
     """Pages count from 1. One past the end gives the last, since applying shortens the list."""
     reviews = Reviews(profile.store, caller)
     counts = reviews.counts()
-    last_page = (counts.total - 1) // _PAGE_ROWS + 1
-    page = max(min(page, last_page), 1)
-    proposals = reviews.page(limit=_PAGE_ROWS, offset=(page - 1) * _PAGE_ROWS)
+    page = Page.nearest(number, counts.total)
+    proposals = reviews.page(limit=page.size, offset=page.start)
     with profile.history() as history:
         rows = tuple(_row(history, TitleStore(profile), proposal) for proposal in proposals)
     return ReviewPage(
         rows=rows,
-        page=page,
-        has_more=page < last_page,
+        page=page.number,
+        has_more=page.has_more(counts.total),
         counts=counts,
         last_applied=Ledger(profile.store).last_undoable(caller, "audit"),
     )
 
 
 def decide(
-    profile: Profile[Settings], caller: Caller, session_id: str, verdict: Verdict, edit: str = ""
+    profile: Profile[Settings], caller: Caller, session_id: str, verdict: Verdict, title: str = ""
 ) -> VerdictCounts:
-    """An edit that is too long for Hermes, or taken, is stored all the same. Its row says what is wrong."""
+    """`title` is the one that was typed, or the one that was seen and is accepted or rejected.
+
+    An edit that is too long for Hermes, or taken, is stored all the same. Its row says what is wrong.
+    """
     reviews = Reviews(profile.store, caller)
-    proposal = reviews.get(session_id)
-    if proposal is None:
-        raise UserError("That proposal has been applied or replaced. Reload the page.")
-    reviews.decide(session_id, verdict, _typed_title(edit) if verdict == "edited" else proposal.new or "")
+    with deciding:
+        row = reviews.get(session_id)
+        if row is None:
+            raise UserError("That proposal has been applied or replaced. Reload the page.")
+        if verdict in ("accepted", "rejected") and title != scrub(row.title):
+            raise UserError("That proposal has changed since you saw it. Read the new one, and decide again.")
+        reviews.decide(row, verdict, _typed_title(title) if verdict == "edited" else row.title)
     return reviews.counts()
 
 
-def accept_undecided(profile: Profile[Settings], caller: Caller) -> VerdictCounts:
+def accept_undecided(profile: Profile[Settings], caller: Caller) -> BulkAcceptance:
     reviews = Reviews(profile.store, caller)
-    reviews.change_all("undecided", "accepted")
-    return reviews.counts()
+    titles = TitleStore(profile)
+    undecided = reviews.with_verdict("undecided")
+    with profile.history() as history:
+        safe = [row for row in undecided if not _may_be_chosen(titles.read_in(history, row.session_id), row)]
+    reviews.decide_each(safe, "accepted")
+    return BulkAcceptance(accepted=len(safe), left=len(undecided) - len(safe))
 
 
 def clear_accepted(profile: Profile[Settings], caller: Caller) -> VerdictCounts:
     reviews = Reviews(profile.store, caller)
-    reviews.change_all("accepted", "undecided")
+    with deciding:
+        reviews.decide_each(reviews.with_verdict("accepted"), "undecided")
     return reviews.counts()
+
+
+def _may_be_chosen(current: SessionTitle | None, row: ReviewedProposal) -> bool:
+    """Whether a person may have chosen the old title. Nobody chooses junk or a greeting."""
+    is_unknown = current is not None and current.origin is Origin.UNKNOWN
+    return is_unknown and not (judge.is_junk(row.reason) or row.reason == GREETING)
 
 
 def _typed_title(edit: str) -> str:

@@ -11,31 +11,31 @@ from ..settings import Settings
 
 
 @dataclass(frozen=True, kw_only=True)
-class AuditOptions:
+class AuditRequest:
     use_model: bool = True
     include_unknown: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
-class AuditStanding:
+class AuditStatus:
     job: JobReport | None  # the latest since the dashboard started
     has_conversations: bool
     records_who_titles: bool
 
 
-def standing(visit: Visit[Settings], _: Nothing) -> AuditStanding:
-    return AuditStanding(
+def status(visit: Visit[Settings], _: Nothing) -> AuditStatus:
+    return AuditStatus(
         job=audit_job.latest_job(visit.profile),
         has_conversations=has_conversations(visit.profile, visit.caller),
         records_who_titles=records_who_titles(visit.profile),
     )
 
 
-def start(visit: Visit[Settings], asked: AuditOptions) -> JobReport:
+def start(visit: Visit[Settings], asked: AuditRequest) -> JobReport:
     model = visit.model if asked.use_model else None
     return audit_job.start_job(visit.profile, visit.caller, model, include_unknown=asked.include_unknown)
 
 
-def stop(visit: Visit[Settings], asked: Nothing) -> AuditStanding:
+def stop(visit: Visit[Settings], asked: Nothing) -> AuditStatus:
     audit_job.stop_job(visit.profile)
-    return standing(visit, asked)
+    return status(visit, asked)

@@ -9,7 +9,7 @@ from ..api import review
 from ..api.applying import apply_review
 from ..api.audit_job import require_no_job
 from ..api.renaming import Retitling, undo_batch
-from ..api.review import ReviewPage
+from ..api.review import BulkAcceptance, ReviewPage
 from ..api.threads import rename_threads
 from ..settings import Settings
 from ..storage.reviews import Verdict, VerdictCounts
@@ -24,7 +24,7 @@ class ReviewQuery:
 class Decision:
     session_id: str
     verdict: Verdict
-    title: str = ""  # for an edit
+    title: str = ""  # as typed for an edit, and as seen for accepting or rejecting
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def decide(visit: Visit[Settings], asked: Decision) -> VerdictCounts:
     return review.decide(visit.profile, visit.caller, asked.session_id, asked.verdict, asked.title)
 
 
-def accept_undecided(visit: Visit[Settings], _: Nothing) -> VerdictCounts:
+def accept_undecided(visit: Visit[Settings], _: Nothing) -> BulkAcceptance:
     return review.accept_undecided(visit.profile, visit.caller)
 
 

@@ -3,11 +3,11 @@
 from hermes_common.dashboard.route import Nothing, Route, reads, writes
 
 from ..settings import Settings
-from . import audit, history, review
+from . import audit, recap, review, search
 
 ROUTES: tuple[Route[Settings], ...] = (
-    reads("audit", audit.standing, Nothing),
-    writes("audit/start", audit.start, audit.AuditOptions),
+    reads("audit", audit.status, Nothing),
+    writes("audit/start", audit.start, audit.AuditRequest),
     writes("audit/stop", audit.stop, Nothing),
     reads("review", review.page, review.ReviewQuery),
     writes("review/decide", review.decide, review.Decision),
@@ -15,6 +15,6 @@ ROUTES: tuple[Route[Settings], ...] = (
     writes("review/clear-accepted", review.clear_accepted, Nothing),
     writes("review/apply", review.apply, Nothing),
     writes("review/undo", review.undo, review.UndoRequest),
-    reads("search", history.search, history.SearchQuery),
-    reads("recap", history.recap, history.RecapQuery),
+    reads("search", search.search, search.SearchQuery),
+    reads("recap", recap.recap, recap.RecapQuery),
 )

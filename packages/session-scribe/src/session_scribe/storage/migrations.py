@@ -23,7 +23,15 @@ MIGRATIONS = (
     ),
     (
         """CREATE TABLE verdicts (
-            actor TEXT NOT NULL, session_id TEXT NOT NULL, verdict TEXT NOT NULL, title TEXT NOT NULL,
-            PRIMARY KEY (actor, session_id))""",
+            actor TEXT NOT NULL, session_id TEXT NOT NULL, old TEXT, verdict TEXT NOT NULL,
+            title TEXT NOT NULL, PRIMARY KEY (actor, session_id))""",
+        """CREATE TABLE applied_proposals (
+            batch INTEGER NOT NULL, session_id TEXT NOT NULL, actor TEXT NOT NULL,
+            old TEXT, new TEXT, origin TEXT NOT NULL, reason TEXT NOT NULL, edit TEXT,
+            PRIMARY KEY (batch, session_id))""",
+        # An audit's work moves to the kind 'review', and 'audit' keeps only what was shown.
+        """INSERT INTO proposals SELECT actor, 'review', session_id, basis, old, new, origin, reason, 0
+            FROM proposals WHERE kind = 'audit' AND session_id != '' """,
+        "DELETE FROM proposals WHERE kind = 'audit' AND NOT shown",
     ),
 )

@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Literal
 
 from hermes_common.base.store import Store
 from hermes_common.conversation.caller import Caller
 
 from ..titles.ownership import Origin
-from .ledger import BatchKind, actor_key
+from .ledger import actor_key
 
-# In place of a session id, it marks that there is a preview, even one with no change in it.
-# That row's basis is the preview's scope.
-_WHOLE_PREVIEW = ""
+# Every audit works in "review", which the dashboard lists. "audit" is a copy of what the command showed.
+ProposalKind = Literal["retitle", "scan", "review", "audit"]
+
 _OURS = "actor = ? AND kind = ?"
 _BATCH_SIZE = 100
 
@@ -31,27 +32,22 @@ class Proposal:
 class _ProposalRow(Proposal):
     actor: str
     kind: str
-    shown: bool = False
-
-
-@dataclass(frozen=True)
-class SavedPreview:
-    scope: frozenset[str]  # the options that it was made with
-    proposals: dict[str, Proposal]  # by session id
+    shown: bool
 
 
 class Proposals:
-    """One person's, for one command. With `shown_at_once`, each joins the preview as it is stored."""
+    """One person's, of one kind."""
 
-    def __init__(self, store: Store, caller: Caller, kind: BatchKind, *, shown_at_once: bool = False) -> None:
+    def __init__(self, store: Store, caller: Caller, kind: ProposalKind) -> None:
         self._store = store
         self._actor = actor_key(caller)
         self._kind = kind
-        self._shown_at_once = shown_at_once
         self._batch: dict[str, Proposal] | None = None  # by session id
 
     def get(self, session_id: str, basis: str) -> Proposal | None:
-        found = self._select("session_id = ? AND basis = ?", session_id, basis)
+        where = f"{_OURS} AND session_id = ? AND basis = ?"
+        values = [self._actor, self._kind, session_id, basis]
+        found = self._store.select(Proposal, "proposals", where=where, values=values)
         return found[0] if found else None
 
     def put(self, proposal: Proposal) -> None:
@@ -80,41 +76,19 @@ class Proposals:
             sql = f"DELETE FROM proposals WHERE {_OURS} AND session_id = ?"
             db.execute(sql, (self._actor, self._kind, session_id))
 
-    def save_preview(self, scope: Sequence[str], session_ids: Sequence[str]) -> None:
-        """The proposals for these sessions, and no others, are now the preview."""
-        mark = Proposal(
-            session_id=_WHOLE_PREVIEW, basis=" ".join(scope), old=None, new=None, origin=Origin.NONE
-        )
+    def replace_all(self, proposals: Sequence[Proposal]) -> None:
         with self._store.write() as db:
-            self.put(mark)
-            db.execute(f"UPDATE proposals SET shown = 0 WHERE {_OURS}", (self._actor, self._kind))
-            db.executemany(
-                f"UPDATE proposals SET shown = 1 WHERE {_OURS} AND session_id = ?",
-                [(self._actor, self._kind, session_id) for session_id in (_WHOLE_PREVIEW, *session_ids)],
-            )
+            db.execute(f"DELETE FROM proposals WHERE {_OURS}", (self._actor, self._kind))
+            self._insert(proposals)
 
-    def preview(self) -> SavedPreview | None:
-        shown = {proposal.session_id: proposal for proposal in self._select("shown")}
-        mark = shown.pop(_WHOLE_PREVIEW, None)
-        return SavedPreview(frozenset(mark.basis.split()), shown) if mark else None
-
-    def shown(self, session_ids: Sequence[str]) -> list[Proposal]:
-        """The preview's proposals for these sessions, in their order."""
-        found = {proposal.session_id: proposal for proposal in self._select("shown")}
-        return [found[session_id] for session_id in session_ids if session_id in found]
-
-    def end_preview(self) -> None:
-        self.drop(_WHOLE_PREVIEW)
+    def by_session(self) -> dict[str, Proposal]:
+        found = self._store.select(Proposal, "proposals", where=_OURS, values=[self._actor, self._kind])
+        return {proposal.session_id: proposal for proposal in found}
 
     def _insert(self, proposals: Sequence[Proposal]) -> None:
         with self._store.write():
             for proposal in proposals:
                 row = _ProposalRow(
-                    **vars(proposal), actor=self._actor, kind=self._kind, shown=self._shown_at_once
+                    **vars(proposal), actor=self._actor, kind=self._kind, shown=self._kind == "audit"
                 )
                 self._store.insert("proposals", row, replace=True)
-
-    def _select(self, where: str, *values: str) -> list[Proposal]:
-        return self._store.select(
-            Proposal, "proposals", where=f"{_OURS} AND {where}", values=[self._actor, self._kind, *values]
-        )

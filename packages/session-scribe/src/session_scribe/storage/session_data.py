@@ -16,6 +16,8 @@ def _clear_files(profile: Profile[Settings], session_ids: Collection[str]) -> No
 
 
 SESSION_DATA = SessionData(
-    id_columns=dict.fromkeys(("changes", "proposals", "progress", "verdicts"), "session_id"),
+    id_columns=dict.fromkeys(
+        ("changes", "proposals", "progress", "verdicts", "applied_proposals"), "session_id"
+    ),
     clear_rest=_clear_files,
 )

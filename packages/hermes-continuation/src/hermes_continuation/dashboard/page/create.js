@@ -1,9 +1,10 @@
 // Making a handoff from a recent session.
-import { Action, Empty, Failure, Pager, Section, whenLoaded } from "./common/parts.js";
-import { goTo, linkTo } from "./common/place.js";
+
+import { goTo, linkTo } from "./common/address.js";
+import { Action, Empty, Failure, LabelledCheckbox, Pager, Section, whenLoaded } from "./common/parts.js";
 import { useAction, useLoaded } from "./common/requests.js";
-import { Checkbox, Fragment, h, useEffect, useId, useRef, useState } from "./common/sdk.js";
-import { moment } from "./common/words.js";
+import { Fragment, h, useEffect, useRef, useState } from "./common/sdk.js";
+import { dotted, moment } from "./common/words.js";
 import { server } from "./server.js";
 import { placeName } from "./states.js";
 
@@ -15,7 +16,6 @@ export function NewHandoff({ page }) {
   const [withModel, setWithModel] = useState(true);
   const [chosen, setChosen] = useState("");
   const action = useAction();
-  const box = useId();
   const isOpen = useRef(true);
   useEffect(() => {
     isOpen.current = true;
@@ -49,7 +49,7 @@ export function NewHandoff({ page }) {
         "div",
         null,
         h("p", null, about),
-        h("p", { className: "hs-quiet" }, `${placeName(where)} · ${moment(active_at)}`),
+        h("p", { className: "hs-quiet" }, dotted([placeName(where), moment(active_at)])),
         h("p", { role: "status" }, id === chosen && action.busy && progress),
         id === chosen && h(Failure, { text: action.failure }),
       ),
@@ -57,15 +57,14 @@ export function NewHandoff({ page }) {
     );
   }
 
-  const choice = h(
-    "div",
-    { className: "handoffs-option" },
-    h(Checkbox, { id: box, checked: withModel, onCheckedChange: setWithModel }),
-    h("label", { htmlFor: box }, "Let the model read the session"),
-  );
-  const explained =
-    "Without it, the packet keeps what was read before and quotes you for the rest. " +
-    "A new handoff replaces one that waits in the same project or chat.";
+  const choice = h(LabelledCheckbox, {
+    name: "Let the model read the session",
+    remark:
+      "Without it, the packet keeps what was read before and quotes you for the rest. " +
+      "A new handoff replaces one that waits in the same project or chat.",
+    checked: withModel,
+    change: setWithModel,
+  });
   const body = whenLoaded(listed, ({ sessions, has_more }) => {
     if (sessions.length === 0 && page === 1) {
       return h(Empty, { title: "No session to hand off." }, "Ask Hermes for something, then come back.");
@@ -73,7 +72,7 @@ export function NewHandoff({ page }) {
     return h(
       Fragment,
       null,
-      h("div", null, choice, h("p", { className: "hs-quiet" }, explained)),
+      choice,
       h("ul", { className: "hs-list" }, sessions.map(row)),
       h(Pager, { page, hasMore: has_more, turnTo: (next) => goTo({ view: "new", page: String(next) }) }),
     );

@@ -1,9 +1,10 @@
 // The packets, by project or chat.
+
+import { goTo, linkTo } from "./common/address.js";
 import { Action, Empty, Failure, Pager, Section, whenLoaded } from "./common/parts.js";
-import { goTo, linkTo } from "./common/place.js";
 import { useLoaded } from "./common/requests.js";
 import { Fragment, h, useState } from "./common/sdk.js";
-import { moment } from "./common/words.js";
+import { dotted, moment } from "./common/words.js";
 import { server } from "./server.js";
 import { placeName, StateTags } from "./states.js";
 
@@ -108,7 +109,7 @@ function Groups({ packets }) {
 export function PacketRow({ packet, isCurrent }) {
   const { id, continues, created_at } = packet;
   const goal = packet.goal || `Packet ${id}`;
-  const facts = [id, created_at > 0 && moment(created_at), isCurrent && "this packet"].filter(Boolean);
+  const facts = dotted([id, created_at > 0 && moment(created_at), isCurrent && "this packet"]);
   const earlier = continues && h("a", { href: linkTo({ packet: continues }) }, continues);
   return h(
     "li",
@@ -117,7 +118,7 @@ export function PacketRow({ packet, isCurrent }) {
       "div",
       null,
       isCurrent ? h("strong", null, goal) : h("a", { href: linkTo({ packet: id }) }, goal),
-      h("p", { className: "hs-quiet" }, facts.join(" · "), earlier && " · continues ", earlier),
+      h("p", { className: "hs-quiet" }, facts, earlier && " · continues ", earlier),
     ),
     h(StateTags, packet),
   );

@@ -1,8 +1,9 @@
 // What a button did, or why it couldn't.
+
+import { useFocusOnChange } from "./common/focus.js";
 import { Failure } from "./common/parts.js";
 import { useAction } from "./common/requests.js";
 import { Fragment, h, useRef, useState } from "./common/sdk.js";
-import { useFocusOnChange } from "./focus.js";
 
 /** The work gives a sentence to announce. With `takesFocus`, it is for buttons that go once they are used. */
 export function useOutcome({ takesFocus = false } = {}) {

@@ -1,7 +1,7 @@
 // One packet: its state, its brief, its prompt and its chain.
 import { Brief } from "./brief.js";
-import { Action, Section, whenLoaded } from "./common/parts.js";
-import { linkTo, linkToChat } from "./common/place.js";
+import { linkTo } from "./common/address.js";
+import { Action, ChatLink, FactList, Section, whenLoaded } from "./common/parts.js";
 import { useLoaded } from "./common/requests.js";
 import { Fragment, h, useState } from "./common/sdk.js";
 import { count, moment } from "./common/words.js";
@@ -86,16 +86,13 @@ function Standing({ view, changed }) {
     [summary.where.kind]: summary.where.name,
     written: summary.created_at > 0 && moment(summary.created_at),
     from: brief?.origin.session_id && origin(brief.origin),
-    to: receiver && h("a", { href: linkToChat(receiver) }, `Session ${receiver}`),
+    to: receiver && h(ChatLink, { id: receiver }, `Session ${receiver}`),
   };
-  const terms = Object.entries(facts).map(
-    ([name, value]) => value && h(Fragment, { key: name }, h("dt", null, name), h("dd", null, value)),
-  );
   return h(
     Section,
     { title: "Packet", aside: h(StateTags, summary) },
     !brief && h("p", null, summary.goal),
-    h("div", null, h("p", null, stateInWords(summary)), h("dl", { className: "hs-facts" }, terms)),
+    h("div", null, h("p", null, stateInWords(summary)), h(FactList, { facts: Object.entries(facts) })),
     cautions(view).map((text) => h("p", { key: text, role: "note", className: "handoffs-caution" }, text)),
     view.can_be_amended && controls,
     outcome.shown,
@@ -108,7 +105,7 @@ function origin({ session_id, title, agent, has_session }) {
   if (agent) {
     return `${name} (${agent})`;
   }
-  return has_session ? h("a", { href: linkToChat(session_id) }, name) : name;
+  return has_session ? h(ChatLink, { id: session_id }, name) : name;
 }
 
 /** @param {PacketView} view */

@@ -1,6 +1,5 @@
 // The messages or the command that a line rests on.
-import { Verbatim, whenLoaded } from "./common/parts.js";
-import { linkToChat } from "./common/place.js";
+import { ChatLink, Verbatim, whenLoaded } from "./common/parts.js";
 import { useLoaded } from "./common/requests.js";
 import { h } from "./common/sdk.js";
 import { moment } from "./common/words.js";
@@ -39,7 +38,7 @@ export function Source({ id, line }) {
 /** @param {Passage} passage */
 function Quoted({ speaker, at, stretches, output, session_id, agent }) {
   const words = stretches.map(({ text, is_quoted }, key) => h(is_quoted ? "mark" : "span", { key }, text));
-  const where = session_id ? h("a", { href: linkToChat(session_id) }, "open the chat") : "the packet's copy";
+  const where = session_id ? h(ChatLink, { id: session_id }, "open the chat") : "the packet's copy";
   const label = SPEAKERS[speaker];
   return h(
     "figure",

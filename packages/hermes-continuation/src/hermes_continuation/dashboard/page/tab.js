@@ -1,26 +1,28 @@
 // The Handoffs tab.
+
+import { pageIn, useAddress } from "./common/address.js";
+import { useFocusOnChange, useLanding } from "./common/focus.js";
 import { Frame } from "./common/frame.js";
-import { usePlace } from "./common/place.js";
-import { h, useRef } from "./common/sdk.js";
+import { h } from "./common/sdk.js";
 import { NewHandoff } from "./create.js";
-import { useFocusOnChange } from "./focus.js";
 import { PacketList } from "./list.js";
 import { PacketPage } from "./packet.js";
 import { PLUGIN } from "./server.js";
 
 export default function Tab() {
-  const { packet = "", view = "", place = "", page = "1" } = usePlace();
-  const top = useRef(/** @type {HTMLDivElement | null} */ (null));
-  useFocusOnChange(top, `${packet} ${view} ${page}`);
-  const number = Math.max(Number.parseInt(page, 10) || 1, 1);
+  const address = useAddress();
+  const { packet = "", view = "", place = "" } = address;
+  const page = pageIn(address);
+  const top = useLanding();
+  useFocusOnChange(top.ref, `${packet} ${view} ${page}`);
 
   function shown() {
     if (packet) {
       return h(PacketPage, { key: packet, id: packet, isNew: view === "created" });
     }
-    return view === "new" ? h(NewHandoff, { page: number }) : h(PacketList, { place, page: number });
+    return view === "new" ? h(NewHandoff, { page }) : h(PacketList, { place, page });
   }
 
-  const body = h("div", { ref: top, tabIndex: -1, className: "hs-stack handoffs-view" }, shown());
+  const body = h("div", top.props, shown());
   return h(Frame, { plugin: PLUGIN }, body);
 }

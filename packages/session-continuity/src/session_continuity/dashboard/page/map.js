@@ -1,7 +1,7 @@
 // The map: a row for each day, a cell for each hour.
 import { Empty } from "./common/parts.js";
 import { Fragment, h } from "./common/sdk.js";
-import { dayName } from "./common/words.js";
+import { dayName, timeSpent } from "./common/words.js";
 
 /** @import { ActivityMap, MapDay } from "./routes.d.ts" */
 
@@ -15,7 +15,7 @@ const SHADES = [
 
 /** @param {ActivityMap} map */
 export function HourMap({ days, zone }) {
-  if (!days.some((day) => day.total)) {
+  if (!days.some((day) => day.active_seconds > 0)) {
     const advice = "Choose a longer range, or send Hermes a message and come back.";
     return h(Empty, { title: `No activity in the last ${days.length} days.` }, advice);
   }
@@ -32,7 +32,7 @@ export function HourMap({ days, zone }) {
 }
 
 /** @param {MapDay} day */
-function Day({ date, minutes_by_hour, total }) {
+function Day({ date, minutes_by_hour, active_seconds }) {
   const spent = minutes_by_hour.map((minutes, hour) => `${Math.ceil(minutes)} min from ${hour}:00`);
   const cells = minutes_by_hour.map((minutes, hour) =>
     h("span", { key: spent[hour], "data-shade": shadeOf(minutes), title: spent[hour] }),
@@ -43,7 +43,7 @@ function Day({ date, minutes_by_hour, total }) {
     { className: "activity-day" },
     h("span", { className: "hs-quiet" }, dayName(date)),
     h("div", { className: "activity-hours", role: "img", "aria-label": inWords }, cells),
-    h("span", { className: "activity-total hs-quiet" }, total),
+    h("span", { className: "activity-total hs-quiet" }, active_seconds > 0 && timeSpent(active_seconds)),
   );
 }
 

@@ -4,7 +4,7 @@ export type WhoQuery = {
   person?: string;
 };
 
-export type Standing = {
+export type PersonStatus = {
   person: string;
   people: Array<string>;
   label: string;
@@ -21,18 +21,18 @@ export type MapQuery = {
 export type MapDay = {
   date: string;
   minutes_by_hour: Array<number>;
-  total: string;
+  active_seconds: number;
 };
 
 export type ActivityMap = {
   days: Array<MapDay>;
   zone: string;
   current_streak: number;
-  total: string;
+  active_seconds: number;
 };
 
 export type Reads = {
-  "standing": { asked: WhoQuery; reply: Standing };
+  "standing": { asked: WhoQuery; reply: PersonStatus };
   "activity": { asked: MapQuery; reply: ActivityMap };
 };
 

@@ -1,13 +1,14 @@
 // Starting and following an audit, above its proposals.
-import { Action, Empty, Failure, Section, whenLoaded } from "./common/parts.js";
+
+import { useLanding } from "./common/focus.js";
+import { Action, Empty, Failure, LabelledCheckbox, Section, whenLoaded } from "./common/parts.js";
 import { useAction, useLoaded } from "./common/requests.js";
-import { Checkbox, Fragment, h, useEffect, useId, useState } from "./common/sdk.js";
+import { Fragment, h, useEffect, useState } from "./common/sdk.js";
 import { isActive, Job } from "./job.js";
-import { useLanding } from "./pieces.js";
 import { Review } from "./review.js";
 import { server } from "./server.js";
 
-/** @import { AuditOptions, AuditStanding } from "./routes.d.ts" */
+/** @import { AuditRequest, AuditStatus } from "./routes.d.ts" */
 
 const POLL_MILLISECONDS = 1000;
 
@@ -20,19 +21,19 @@ export function AuditView({ page }) {
     const timer = isFollowing ? setTimeout(reload, POLL_MILLISECONDS) : undefined;
     return () => clearTimeout(timer);
   }, [isFollowing, value, reload]);
-  return whenLoaded(loading, (standing) =>
+  return whenLoaded(loading, (status) =>
     h(
       Fragment,
       null,
-      h(Section, { title: "Audit" }, h(Audit, { standing, reload })),
-      h(Review, { page, job: standing.job, hasConversations: standing.has_conversations }),
+      h(Section, { title: "Audit" }, h(Audit, { status, reload })),
+      h(Review, { page, job: status.job, hasConversations: status.has_conversations }),
     ),
   );
 }
 
-/** @param {{standing: AuditStanding, reload: () => void}} props */
-function Audit({ standing, reload }) {
-  const { job } = standing;
+/** @param {{status: AuditStatus, reload: () => void}} props */
+function Audit({ status, reload }) {
+  const { job } = status;
   const action = useAction();
   const landing = useLanding();
 
@@ -43,42 +44,42 @@ function Audit({ standing, reload }) {
     landing.focus();
   }
 
-  if (!standing.has_conversations) {
+  if (!status.has_conversations) {
     const advice =
       "Talk to Hermes, then come back to check the titles, search what was said, or see a recap.";
     return h(Empty, { title: "No conversations in this profile yet." }, advice);
   }
-  /** @param {AuditOptions} options */
+  /** @param {AuditRequest} options */
   const start = (options) => send(() => server.post("audit/start", options));
   const stop = () => send(() => server.post("audit/stop", {}));
   return h(
     "div",
     landing.props,
-    !isActive(job) && h(Options, { standing, start, busy: action.busy }),
+    !isActive(job) && h(Options, { status, start, busy: action.busy }),
     h(Job, { job, stop }),
     h(Failure, { text: action.failure }),
   );
 }
 
-/** @param {{standing: AuditStanding, start: (options: AuditOptions) => void, busy: boolean}} props */
-function Options({ standing, start, busy }) {
-  const [useModel, setUseModel] = useState(standing.job?.use_model ?? true);
-  const [includeUnknown, setIncludeUnknown] = useState(standing.job?.include_unknown ?? false);
-  const unknown = standing.records_who_titles
+/** @param {{status: AuditStatus, start: (options: AuditRequest) => void, busy: boolean}} props */
+function Options({ status, start, busy }) {
+  const [useModel, setUseModel] = useState(status.job?.use_model ?? true);
+  const [includeUnknown, setIncludeUnknown] = useState(status.job?.include_unknown ?? false);
+  const unknown = status.records_who_titles
     ? "These date from Hermes 0.19, which didn't record who set a title. Some may be ones that you typed."
     : "This Hermes doesn't record who set a title, so nearly all existing titles are of unknown origin, and are skipped unless you tick this. Some may be ones that you typed.";
   const onClick = () => start({ use_model: useModel, include_unknown: includeUnknown });
   return h(
     Fragment,
     null,
-    h(Option, {
+    h(LabelledCheckbox, {
       name: "Ask the model",
       remark:
         "It is sent excerpts of the conversations that need a title, with secrets masked. Without it, titles are phrases from the conversation.",
       checked: useModel,
       change: setUseModel,
     }),
-    h(Option, {
+    h(LabelledCheckbox, {
       name: "Include titles of unknown origin",
       remark: unknown,
       checked: includeUnknown,
@@ -87,25 +88,12 @@ function Options({ standing, start, busy }) {
     h(
       "div",
       { className: "hs-row" },
-      h(Action, { main: !standing.job, disabled: busy, onClick }, "Start audit"),
+      h(Action, { main: !status.job, disabled: busy, onClick }, "Start audit"),
       h(
         "span",
         { className: "hs-quiet" },
         "It finds missing and poor titles. Nothing changes until you apply.",
       ),
     ),
-  );
-}
-
-/** @param {{name: string, remark: string, checked: boolean, change: (checked: boolean) => void}} props */
-function Option({ name, remark, checked, change }) {
-  const id = useId();
-  const remarkId = useId();
-  return h(
-    "div",
-    { className: "titles-option" },
-    h(Checkbox, { id, checked, onCheckedChange: change, "aria-describedby": remarkId }),
-    h("label", { htmlFor: id }, name),
-    h("p", { id: remarkId, className: "hs-quiet" }, remark),
   );
 }

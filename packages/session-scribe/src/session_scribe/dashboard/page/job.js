@@ -1,7 +1,7 @@
 // How far an audit has got, or how it ended.
 import { Action, Failure } from "./common/parts.js";
 import { Fragment, h } from "./common/sdk.js";
-import { count } from "./common/words.js";
+import { count, moment } from "./common/words.js";
 
 /** @import { AuditTally, JobReport, Progress } from "./routes.d.ts" */
 
@@ -52,13 +52,14 @@ function linesAbout(job) {
     return [];
   }
   const checked = count(tally.checked, "session");
+  const when = moment(job.ended_at);
   if (state === "stopped" && progress.phase === "checking") {
-    return [`Stopped after checking ${checked}. This run proposed nothing.`];
+    return [`Stopped ${when}, after checking ${checked}. That run proposed nothing.`];
   }
   const ending =
     state === "stopped"
-      ? "Stopped. What was proposed so far is kept, and the same audit started again does only the rest."
-      : `Finished. Checked ${checked}.`;
+      ? `Stopped ${when}. What it had proposed was kept, so the same audit does only what is left.`
+      : `Finished ${when}. Checked ${checked}.`;
   return [ending, skipped(tally), ...tally.warnings];
 }
 

@@ -1,13 +1,29 @@
 // What applying or undoing did, naming each title that it left alone.
+
+import { ChatLink, Paged } from "./common/parts.js";
 import { Fragment, h, useEffect, useState } from "./common/sdk.js";
 import { count } from "./common/words.js";
-import { ChatLink, Paged, UNTITLED } from "./pieces.js";
+import { UNTITLED } from "./untitled.js";
 
-/** @import { Applied, Reverted } from "./routes.d.ts" */
+/** @import { Applied, BulkAcceptance, Reverted } from "./routes.d.ts" */
 /** @typedef {{id: string, name: string | null, why: string}} Spared */
 /** @typedef {{summary: string, spared: Spared[]}} Outcome */
 
 const PAGE_ROWS = 20;
+
+/**
+ * @param {BulkAcceptance} done
+ * @returns {Outcome}
+ */
+export function acceptedOutcome({ accepted, left }) {
+  const sentences = [`Accepted ${count(accepted, "title")}, counting every page.`];
+  if (left > 0) {
+    sentences.push(
+      `Left ${count(left, "title")} of unknown origin undecided, which you may have typed. Decide on each by itself.`,
+    );
+  }
+  return outcomeOf(sentences, []);
+}
 
 /**
  * @param {Applied} applied

@@ -1,11 +1,12 @@
 // The recap, as a timeline by day and project.
-import { Choice, Empty, Section, whenLoaded } from "./common/parts.js";
-import { goTo } from "./common/place.js";
+
+import { goTo } from "./common/address.js";
+import { ChatLink, Choice, Empty, Paged, Section, whenLoaded } from "./common/parts.js";
 import { useLoaded } from "./common/requests.js";
 import { Fragment, h } from "./common/sdk.js";
-import { count, dayName } from "./common/words.js";
-import { ChatLink, dotted, Paged, UNTITLED } from "./pieces.js";
+import { count, dayName, dotted, timeSpent } from "./common/words.js";
 import { server } from "./server.js";
+import { UNTITLED } from "./untitled.js";
 
 /** @import { DayRecap, ProjectRecap, SessionRecap, Totals } from "./routes.d.ts" */
 
@@ -51,7 +52,7 @@ function Day({ date, totals, projects }) {
       "div",
       null,
       h("h4", null, dayName(date)),
-      h("p", { className: "hs-quiet" }, spent(totals.active_seconds)),
+      h("p", { className: "hs-quiet" }, timeSpent(totals.active_seconds)),
     ),
     h("div", { className: "titles-projects hs-stack" }, blocks),
   );
@@ -67,7 +68,7 @@ function Project({ name, totals, sessions }) {
       "h5",
       { className: "hs-row" },
       name,
-      h("span", { className: "hs-quiet" }, spent(totals.active_seconds)),
+      h("span", { className: "hs-quiet" }, timeSpent(totals.active_seconds)),
     ),
     h("ul", { className: "titles-lines" }, items),
   );
@@ -77,7 +78,7 @@ function Project({ name, totals, sessions }) {
 function Session({ id, title, active_seconds, files, commits }) {
   const names = [...new Set(files.map((path) => path.split(/[\\/]/).at(-1) || path))];
   const subjects = commits.filter(Boolean);
-  const facts = dotted([spent(active_seconds), ...changes(files.length, commits.length)]);
+  const facts = dotted([timeSpent(active_seconds), ...changes(files.length, commits.length)]);
   return h(
     "li",
     null,
@@ -97,7 +98,7 @@ function Session({ id, title, active_seconds, files, commits }) {
 function overview({ conversations, active_seconds, files_changed, commits }) {
   return dotted([
     count(conversations, "conversation"),
-    `${spent(active_seconds)} active`,
+    `${timeSpent(active_seconds)} active`,
     ...changes(files_changed, commits),
   ]);
 }
@@ -118,14 +119,4 @@ function changes(files, commits) {
 function firstFew(items, most, separator) {
   const rest = items.length > most ? ` and ${items.length - most} more` : "";
   return items.slice(0, most).join(separator) + rest;
-}
-
-/** @param {number} seconds */
-function spent(seconds) {
-  const minutes = Math.round(seconds / 60);
-  if (minutes < 60) {
-    return minutes > 0 ? `${minutes} min` : "under 1 min";
-  }
-  const hours = `${Math.floor(minutes / 60)} h`;
-  return minutes % 60 > 0 ? `${hours} ${minutes % 60} min` : hours;
 }

@@ -1,12 +1,13 @@
 // The proposals, and applying the chosen ones.
-import { Action, Empty, Failure, Section, whenLoaded } from "./common/parts.js";
-import { goTo } from "./common/place.js";
+
+import { goTo } from "./common/address.js";
+import { useLanding } from "./common/focus.js";
+import { Action, Empty, Failure, Paged, Section, whenLoaded } from "./common/parts.js";
 import { useAction, useLoaded } from "./common/requests.js";
 import { Fragment, h, useState } from "./common/sdk.js";
-import { count, moment } from "./common/words.js";
+import { count, dotted, moment } from "./common/words.js";
 import { isActive } from "./job.js";
-import { appliedOutcome, OutcomeReport, undoneOutcome } from "./outcome.js";
-import { dotted, Paged, useLanding } from "./pieces.js";
+import { acceptedOutcome, appliedOutcome, OutcomeReport, undoneOutcome } from "./outcome.js";
 import { Row } from "./row.js";
 import { server } from "./server.js";
 
@@ -46,7 +47,9 @@ export function Review({ page, job, hasConversations }) {
       null,
       value.last_applied && h(LastApplied, { batch: value.last_applied, perform, locked }),
       value.rows.length > 0 && h(Selection, { counts: value.counts, perform, locked }),
-      value.rows.length > 0 ? h(Rows, { review: value, reload: review.reload }) : nothingToReview(job),
+      value.rows.length > 0
+        ? h(Rows, { review: value, reload: review.reload, locked: action.busy })
+        : nothingToReview(job),
     ),
   );
   const report = h(OutcomeReport, { outcome });
@@ -79,14 +82,9 @@ function Selection({ counts, perform, locked }) {
     ([verdict, number]) => number > 0 && `${number.toLocaleString("en")} ${verdict}`,
   );
 
-  /**
-   * @param {"review/accept-undecided" | "review/clear-accepted"} path
-   * @param {string} summary
-   */
-  const changeAll = (path, summary) =>
-    perform(() => server.post(path, {}).then(() => ({ summary, spared: [] })));
-  const acceptRest = () => changeAll("review/accept-undecided", "Accepted the undecided, on every page.");
-  const clear = () => changeAll("review/clear-accepted", "The accepted are undecided again.");
+  const cleared = { summary: "The accepted are undecided again.", spared: [] };
+  const acceptRest = () => perform(() => server.post("review/accept-undecided", {}).then(acceptedOutcome));
+  const clear = () => perform(() => server.post("review/clear-accepted", {}).then(() => cleared));
   const apply = () => perform(() => server.post("review/apply", {}).then(appliedOutcome));
   return h(
     "div",
@@ -106,9 +104,9 @@ function Selection({ counts, perform, locked }) {
   );
 }
 
-/** @param {{review: ReviewPage, reload: () => void}} props */
-function Rows({ review, reload }) {
-  const rows = review.rows.map((row) => h(Row, { key: row.id, row, reload }));
+/** @param {{review: ReviewPage, reload: () => void, locked: boolean}} props */
+function Rows({ review, reload, locked }) {
+  const rows = review.rows.map((row) => h(Row, { key: row.id, row, reload, locked }));
   /** @param {number} page */
   const turnTo = (page) => goTo({ view: "review", page: String(page) });
   return h(

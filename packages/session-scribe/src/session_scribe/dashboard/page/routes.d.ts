@@ -22,10 +22,11 @@ export type JobReport = {
   include_unknown: boolean;
   progress: Progress;
   tally: AuditTally | null;
+  ended_at: number;
   failure: string;
 };
 
-export type AuditStanding = {
+export type AuditStatus = {
   job: JobReport | null;
   has_conversations: boolean;
   records_who_titles: boolean;
@@ -136,13 +137,13 @@ export type RecapPage = {
 };
 
 export type Reads = {
-  "audit": { asked: Nothing; reply: AuditStanding };
+  "audit": { asked: Nothing; reply: AuditStatus };
   "review": { asked: ReviewQuery; reply: ReviewPage };
   "search": { asked: SearchQuery; reply: Found };
   "recap": { asked: RecapQuery; reply: RecapPage };
 };
 
-export type AuditOptions = {
+export type AuditRequest = {
   use_model?: boolean;
   include_unknown?: boolean;
 };
@@ -151,6 +152,11 @@ export type Decision = {
   session_id: string;
   verdict: "undecided" | "accepted" | "rejected" | "edited";
   title?: string;
+};
+
+export type BulkAcceptance = {
+  accepted: number;
+  left: number;
 };
 
 export type Retitling = {
@@ -177,10 +183,10 @@ export type Reverted = {
 };
 
 export type Writes = {
-  "audit/start": { asked: AuditOptions; reply: JobReport };
-  "audit/stop": { asked: Nothing; reply: AuditStanding };
+  "audit/start": { asked: AuditRequest; reply: JobReport };
+  "audit/stop": { asked: Nothing; reply: AuditStatus };
   "review/decide": { asked: Decision; reply: VerdictCounts };
-  "review/accept-undecided": { asked: Nothing; reply: VerdictCounts };
+  "review/accept-undecided": { asked: Nothing; reply: BulkAcceptance };
   "review/clear-accepted": { asked: Nothing; reply: VerdictCounts };
   "review/apply": { asked: Nothing; reply: Applied };
   "review/undo": { asked: UndoRequest; reply: Reverted };

@@ -1,31 +1,29 @@
 // One proposal: old → new, why, a glimpse of the conversation, and the person's decision.
-import { Action, Failure, Tag } from "./common/parts.js";
+import { Action, ChatLink, Failure, Tag } from "./common/parts.js";
 import { useAction } from "./common/requests.js";
 import { h, Input, useRef, useState } from "./common/sdk.js";
-import { moment } from "./common/words.js";
-import { ChatLink, dotted } from "./pieces.js";
+import { dotted, moment } from "./common/words.js";
 import { server } from "./server.js";
 
 /** @import { Glimpse, ReviewRow } from "./routes.d.ts" */
 /** @typedef {ReviewRow["verdict"]} Verdict */
 
-/** @param {{row: ReviewRow, reload: () => void}} props */
-export function Row({ row, reload }) {
+/** @param {{row: ReviewRow, reload: () => void, locked: boolean}} props */
+export function Row({ row, reload, locked }) {
   const [isEditing, setEditing] = useState(false);
   const action = useAction();
   const editButton = useRef(/** @type {HTMLButtonElement | null} */ (null));
 
-  /** @type {(verdict: Verdict, title?: string) => Promise<void>} */
-  async function decide(verdict, title = "") {
-    await server.post("review/decide", { session_id: row.id, verdict, title });
-    reload();
+  /** @type {(verdict: Verdict, title?: string) => Promise<void>} A refusal may mean that the row has changed. */
+  async function decide(verdict, title = row.new) {
+    await server.post("review/decide", { session_id: row.id, verdict, title }).finally(reload);
   }
 
   /** @type {(name: string, verdict: Verdict) => import("react").ReactNode} Pressed again, it is undecided. */
   function toggle(name, verdict) {
     const pressed = row.verdict === verdict;
     const onClick = () => action.run(() => decide(pressed ? "undecided" : verdict));
-    return h(Action, { main: pressed, "aria-pressed": pressed, onClick }, name);
+    return h(Action, { main: pressed, "aria-pressed": pressed, disabled: locked, onClick }, name);
   }
 
   function closeEditor() {
@@ -41,15 +39,24 @@ export function Row({ row, reload }) {
     { className: "titles-verdicts hs-row", role: "group", "aria-label": `Decision on ${row.new}` },
     row.verdict !== "edited" && toggle("Accept", "accepted"),
     row.verdict !== "edited" && toggle("Reject", "rejected"),
-    row.verdict === "edited" && h(Action, { onClick: discard }, "Discard edit"),
-    h(Action, { ref: editButton, "aria-expanded": isEditing, onClick: () => setEditing(!isEditing) }, "Edit"),
+    row.verdict === "edited" && h(Action, { disabled: locked, onClick: discard }, "Discard edit"),
+    h(
+      Action,
+      {
+        ref: editButton,
+        "aria-expanded": isEditing,
+        disabled: locked,
+        onClick: () => setEditing(!isEditing),
+      },
+      "Edit",
+    ),
   );
   return h(
     "li",
     { className: "titles-row", "data-verdict": row.verdict },
     h("div", { className: "titles-lines" }, h(Change, { row }), h(Facts, { row }), h(Said, row.glimpse)),
     buttons,
-    isEditing && h(Editor, { title: row.new, save, cancel: closeEditor }),
+    isEditing && h(Editor, { title: row.new, save, cancel: closeEditor, locked }),
     row.obstacle && h("p", { className: "titles-obstacle", role: "status" }, row.obstacle),
     h(Failure, { text: action.failure }),
   );
@@ -97,8 +104,8 @@ function Said({ opening, later }) {
   );
 }
 
-/** @param {{title: string, save: (title: string) => void, cancel: () => void}} props */
-function Editor({ title, save, cancel }) {
+/** @param {{title: string, save: (title: string) => void, cancel: () => void, locked: boolean}} props */
+function Editor({ title, save, cancel, locked }) {
   const [typed, setTyped] = useState(title);
 
   /** @param {import("react").SyntheticEvent} event */
@@ -117,7 +124,7 @@ function Editor({ title, save, cancel }) {
       onChange: (event) => setTyped(event.target.value),
       onKeyDown: (event) => event.key === "Escape" && cancel(),
     }),
-    h(Action, { type: "submit", main: true }, "Save"),
+    h(Action, { type: "submit", main: true, disabled: locked }, "Save"),
     h(Action, { onClick: cancel }, "Cancel"),
     h("p", { className: "hs-quiet" }, "Once applied it is yours, and is never replaced automatically."),
   );

@@ -1,11 +1,12 @@
 // Finding a conversation, as `find` does.
-import { Action, Choice, Empty, Section, whenLoaded } from "./common/parts.js";
-import { goTo } from "./common/place.js";
+
+import { goTo } from "./common/address.js";
+import { Action, ChatLink, Choice, Empty, Paged, Section, whenLoaded } from "./common/parts.js";
 import { useLoaded } from "./common/requests.js";
 import { Fragment, h, Input, useEffect, useState } from "./common/sdk.js";
-import { count, moment } from "./common/words.js";
-import { ChatLink, dotted, Paged, UNTITLED } from "./pieces.js";
+import { count, dotted, moment } from "./common/words.js";
 import { server } from "./server.js";
+import { UNTITLED } from "./untitled.js";
 
 /** @import { Hit, SearchQuery } from "./routes.d.ts" */
 

@@ -1,8 +1,8 @@
 // The Titles tab.
 import { AuditView } from "./audit.js";
+import { goTo, pageIn, useAddress } from "./common/address.js";
 import { Frame } from "./common/frame.js";
 import { Choice } from "./common/parts.js";
-import { goTo, usePlace } from "./common/place.js";
 import { h } from "./common/sdk.js";
 import { RecapView } from "./recap.js";
 import { SearchView } from "./search.js";
@@ -11,10 +11,10 @@ import { PLUGIN } from "./server.js";
 const VIEWS = { review: "Review", search: "Search", recap: "Recap" };
 
 export default function Tab() {
-  const place = usePlace();
-  const view = place.view && Object.hasOwn(VIEWS, place.view) ? place.view : "review";
-  const page = Math.max(Number.parseInt(place.page ?? "", 10) || 1, 1);
-  const { words = "", since = "" } = place;
+  const address = useAddress();
+  const view = address.view && Object.hasOwn(VIEWS, address.view) ? address.view : "review";
+  const page = pageIn(address);
+  const { words = "", since = "" } = address;
   return h(
     Frame,
     { plugin: PLUGIN },

@@ -1,5 +1,5 @@
 // Calling the plugin's routes.
-import { chosenProfile } from "./place.js";
+import { chosenProfile } from "./address.js";
 
 /** @typedef {Record<string, {asked: object, reply: unknown}>} Routes */
 

@@ -1,8 +1,8 @@
 // What is around each tab's views: the plugin's health.
 import { client } from "./client.js";
-import { Tag, whenLoaded } from "./parts.js";
+import { FactList, Tag, whenLoaded } from "./parts.js";
 import { useLoaded } from "./requests.js";
-import { Fragment, h } from "./sdk.js";
+import { h } from "./sdk.js";
 import { moment } from "./words.js";
 
 /** @import { Health } from "./health.d.ts" */
@@ -23,21 +23,18 @@ function HealthDetails(status) {
     problems.unshift(`It isn't enabled in this profile. Run \`hermes plugins enable ${status.name}\` there.`);
   }
   const error = status.last_error;
-  const rows = [
+  const facts = [
     ...problems.map((problem) => ["Problem", problem]),
     ["Last turn seen", status.last_hook_at ? `about ${moment(status.last_hook_at)}` : "none yet"],
     ["Last error", error ? `${moment(error.at)}: ${error.message}` : "none"],
     ...Object.entries(status.details).map(([key, value]) => [key.replaceAll("_", " "), value]),
     ["Data", status.data_path],
   ];
-  const terms = rows.map(([name, value], key) =>
-    h(Fragment, { key }, h("dt", null, name), h("dd", null, value)),
-  );
   return h(
     "details",
     { className: "hs-health", open: problems.length > 0 },
     h("summary", null, `${status.name} ${status.version} `, verdict(problems, status)),
-    h("dl", { className: "hs-facts" }, terms),
+    h(FactList, { facts }),
   );
 }
 

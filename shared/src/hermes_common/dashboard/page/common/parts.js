@@ -1,5 +1,20 @@
 // The pieces that every tab is built from.
-import { Badge, Button, Card, CardContent, CardHeader, CardTitle, h, TabsList, TabsTrigger } from "./sdk.js";
+import { linkToChat } from "./address.js";
+import { useLanding } from "./focus.js";
+import {
+  Badge,
+  Button,
+  Card,
+  CardContent,
+  CardHeader,
+  CardTitle,
+  Checkbox,
+  Fragment,
+  h,
+  TabsList,
+  TabsTrigger,
+  useId,
+} from "./sdk.js";
 
 /** @typedef {import("react").ReactNode} Content */
 
@@ -24,6 +39,32 @@ export function Action({ main, ...more }) {
 /** @param {{tone: import("./hermes.d.ts").Tone, children?: Content}} props A word or two on a colour. */
 export function Tag({ tone, children }) {
   return h(Badge, { tone, className: "hs-tag" }, children);
+}
+
+/** @param {{id: string, children?: Content}} props `id` is a session's. */
+export function ChatLink({ id, children }) {
+  return h("a", { href: linkToChat(id) }, children);
+}
+
+/** @param {{name: string, remark: string, checked: boolean, change: (checked: boolean) => void}} props */
+export function LabelledCheckbox({ name, remark, checked, change }) {
+  const id = useId();
+  const remarkId = useId();
+  return h(
+    "div",
+    { className: "hs-option" },
+    h(Checkbox, { id, checked, onCheckedChange: change, "aria-describedby": remarkId }),
+    h("label", { htmlFor: id }, name),
+    h("p", { id: remarkId, className: "hs-quiet" }, remark),
+  );
+}
+
+/** @param {{facts: Content[][]}} props Each is a name and a value. One with no value is left out. */
+export function FactList({ facts }) {
+  const terms = facts.map(
+    ([name, value], key) => value && h(Fragment, { key }, h("dt", null, name), h("dd", null, value)),
+  );
+  return h("dl", { className: "hs-facts" }, terms);
 }
 
 /** @param {{text: string, retry?: () => void}} props It shows nothing without a text. */
@@ -86,6 +127,23 @@ export function Pager({ page, hasMore, turnTo }) {
     h("span", { className: "hs-quiet" }, `Page ${page}`),
     h(Action, { disabled: !hasMore, onClick: () => turnTo(page + 1) }, "Next"),
   );
+}
+
+/**
+ * Turning a page brings the focus, and so the view, back to the top of the list.
+ * @param {{page: number, hasMore: boolean, turnTo: (page: number) => void, children?: Content}} props
+ */
+export function Paged({ page, hasMore, turnTo, children }) {
+  const top = useLanding();
+
+  /** @param {number} wanted */
+  function turn(wanted) {
+    turnTo(wanted);
+    top.ref.current?.scrollIntoView();
+    top.focus();
+  }
+
+  return h(Fragment, null, h("div", top.props, children), h(Pager, { page, hasMore, turnTo: turn }));
 }
 
 /** @param {{label: string, text: string}} props Text exactly as it is. */

@@ -1,4 +1,4 @@
-// Numbers and times in words.
+// Numbers, times and short facts in words.
 
 /**
  * @param {number} number
@@ -6,6 +6,24 @@
  */
 export function count(number, noun) {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/** @param {(string | false | null | undefined)[]} parts Those that are empty are left out. */
+export function dotted(parts) {
+  return parts.filter(Boolean).join(" · ");
+}
+
+/** @param {number} seconds */
+export function timeSpent(seconds) {
+  const minutes = Math.round(seconds / 60);
+  if (minutes === 0 && seconds > 0) {
+    return "under 1 min";
+  }
+  if (minutes < 60) {
+    return `${minutes} min`;
+  }
+  const hours = `${Math.floor(minutes / 60)} h`;
+  return minutes % 60 > 0 ? `${hours} ${minutes % 60} min` : hours;
 }
 
 /** @param {number} timestamp in seconds. It is shown in the browser's zone. */

@@ -1,5 +1,15 @@
 // Keeping the keyboard's place when what had the focus goes away.
-import { useEffect, useRef } from "./common/sdk.js";
+import { useEffect, useRef } from "./sdk.js";
+
+/** Somewhere to send the focus. Its `props` are for a div. */
+export function useLanding() {
+  const ref = useRef(/** @type {HTMLDivElement | null} */ (null));
+  return {
+    ref,
+    props: { ref, tabIndex: -1, className: "hs-landing hs-stack" },
+    focus: () => ref.current?.focus(),
+  };
+}
 
 /**
  * @param {import("react").RefObject<HTMLElement | null>} target

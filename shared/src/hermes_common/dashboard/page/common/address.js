@@ -1,7 +1,7 @@
 // Where in a tab the person is. It is kept after the address's #, so that reloading and Back work.
 import { useSyncExternalStore } from "./sdk.js";
 
-/** @typedef {Record<string, string>} Place */
+/** @typedef {Record<string, string>} Address */
 
 /** @param {() => void} changed */
 function followAddress(changed) {
@@ -9,20 +9,25 @@ function followAddress(changed) {
   return () => window.removeEventListener("hashchange", changed);
 }
 
-/** @returns {Partial<Place>} */
-export function usePlace() {
+/** @returns {Partial<Address>} */
+export function useAddress() {
   const hash = useSyncExternalStore(followAddress, () => window.location.hash);
   return Object.fromEntries(new URLSearchParams(hash.slice(1)));
 }
 
-/** @param {Place} place */
-export function linkTo(place) {
-  return `#${new URLSearchParams(place)}`;
+/** @param {Partial<Address>} address Pages count from 1, which is also what a bad number gives. */
+export function pageIn(address) {
+  return Math.max(Number.parseInt(address.page ?? "", 10) || 1, 1);
 }
 
-/** @param {Place} place */
-export function goTo(place) {
-  window.location.hash = linkTo(place);
+/** @param {Address} address */
+export function linkTo(address) {
+  return `#${new URLSearchParams(address)}`;
+}
+
+/** @param {Address} address */
+export function goTo(address) {
+  window.location.hash = linkTo(address);
 }
 
 /** The one chosen in the sidebar, or "" for the dashboard's own. */

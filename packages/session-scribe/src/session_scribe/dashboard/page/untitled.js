@@ -1,0 +1,2 @@
+// What stands in for a missing title.
+export const UNTITLED = "Untitled";
