@@ -150,3 +150,9 @@ def test_r13_create_in_an_untracked_subfolder(terminal, create, project, monkeyp
         assert drift(terminal) == ""
     (folder / "notes.txt").write_text("other notes")
     assert "new/notes.txt" in drift(terminal)
+
+
+def test_a_last_commit_on_another_branch_is_pointed_out(packet_of, project):
+    repository(project)
+    packet = packet_of(user("Add the loop"), shell("git commit -am Loop", "[feat/loop 570dd84] Loop"))
+    assert "but the agent's last commit was on feat/loop" in packet["resume_prompt"]

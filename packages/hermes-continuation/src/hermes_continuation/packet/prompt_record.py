@@ -1,6 +1,7 @@
 """The lists of a resume prompt that come from the tool record, and the agent's own answers."""
 
 import os
+import re
 from dataclasses import dataclass
 
 from hermes_common.base.git import NO_FOLDER
@@ -10,6 +11,7 @@ from .budget import BudgetedList
 from .model import Packet
 from .work_lines import job_lines, passed_lines, subagent_lines
 
+_COMMIT_LINE = re.compile(r"\[(?P<branch>\S+) [0-9a-f]{7,}\]")
 _CHANGES_NAMED = 40
 _ENDING_CHARS = 60
 _DESCRIPTION_CHARS = 200
@@ -48,9 +50,11 @@ class RecordLists:
         return BudgetedList("Background jobs", job_lines(self.packet), share=300, longest=200)
 
     def skills(self) -> BudgetedList:
-        return BudgetedList(
-            "Skills used (load one again if the work needs it)", self.packet.skills, share=200
+        agent = self.packet.session.agent if self.packet.session else ""
+        note = (
+            f"{one_line(agent)}'s, which you may not have" if agent else "load one again if the work needs it"
         )
+        return BudgetedList(f"Skills used ({note})", self.packet.skills, share=200)
 
     def attachments(self) -> BudgetedList:
         lines = [
@@ -112,6 +116,8 @@ class RecordLists:
         ]
         if repo.operation:
             facts.append(f"in the middle of a {repo.operation}")
+        if (branch := self._branch_of_last_commit()) and repo.branch and branch != repo.branch:
+            facts.append(f"but the agent's last commit was on {one_line(branch)}")
         if not repo.changed_files:
             return [", ".join(facts), "No uncommitted changes"]
         agents = {self._relative(file.path) for file in self.packet.files_changed}
@@ -120,6 +126,12 @@ class RecordLists:
         among = ", among them" if len(others) < len(repo.changed_files) else ""
         total = f"{repo.changed_files_total or len(repo.changed_files)} uncommitted"
         return [", ".join(facts), f"{total}{among}: {named}" if named else total]
+
+    def _branch_of_last_commit(self) -> str:
+        """As git printed it, or "" after a quiet commit."""
+        commits = [action.text for action in self.packet.actions if action.kind == "commit"]
+        printed = _COMMIT_LINE.match(commits[-1]) if commits else None
+        return printed["branch"] if printed else ""
 
     def _not_committed(self) -> str:
         """Only for a folder that is missing. One that is here with no git has no commits to speak of."""
