@@ -20,7 +20,7 @@ def continuation_settings(hermes, **settings):
 
 def test_each_plugin_answers_its_slash_command(gateway):
     user = gateway.new_user()
-    assert "session-scribe 0." in gateway.say(user, "/scribe")
+    assert "Usage: /scribe" in gateway.say(user, "/scribe")
     assert "fresh" in gateway.say(user, "/continuity")
     assert "Usage: /continuation" in gateway.say(user, "/continuation")
     assert "isn't available in a chat" in gateway.say(user, "/scribe uninstall")

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -163,6 +163,17 @@ class Store:
                 f"{self.path} was written by a newer release (format {version}; this one reads {newest}). "
                 "Upgrade the plugin."
             )
+
+
+def peek(path: Path, sql: str, values: Sequence[object], *, patience: float) -> str:
+    """One value from another plugin's file, read-only. Empty if it is missing, locked or unreadable."""
+    uri = f"{path.absolute().as_uri()}?mode=ro"
+    try:
+        with closing(sqlite3.connect(uri, uri=True, timeout=patience)) as db:
+            row = db.execute(sql, values).fetchone()
+    except sqlite3.Error:
+        return ""
+    return str(row[0]) if row else ""
 
 
 def placeholders(values: Sequence[object]) -> str:

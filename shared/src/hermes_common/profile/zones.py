@@ -1,12 +1,12 @@
 """A person's own time zone, from the record that session-continuity's README documents."""
 
-import sqlite3
-from contextlib import closing, suppress
+from contextlib import suppress
 from datetime import tzinfo
 from pathlib import Path
 
 from ..base.clock import zone_named
 from ..base.records import JsonObject, dig
+from ..base.store import peek
 from ..conversation.caller import Caller
 from ..conversation.messages import Session
 from .profile import HOOK_PATIENCE, Profile
@@ -41,10 +41,5 @@ def _prefix(config: JsonObject) -> str:
 
 
 def _recorded(path: Path, key: str) -> str:
-    uri = f"{path.absolute().as_uri()}?mode=ro"
-    try:
-        with closing(sqlite3.connect(uri, uri=True, timeout=HOOK_PATIENCE)) as db:
-            row = db.execute("SELECT value FROM hermes_agent_memory WHERE key = ?", [key]).fetchone()
-    except sqlite3.Error:
-        return ""
-    return str(row[0]) if row else ""
+    sql = "SELECT value FROM hermes_agent_memory WHERE key = ?"
+    return peek(path, sql, [key], patience=HOOK_PATIENCE)
