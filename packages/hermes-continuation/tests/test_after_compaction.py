@@ -4,7 +4,7 @@ import pytest
 
 from hermes_common.conversation.completer import ModelError
 from hermes_continuation.commands import PLUGIN
-from tests.support.brief_model import Reader, Rule
+from tests.support.brief_model import Close, Note, Reader, Rule
 from tests.support.context import Context
 from tests.support.history import shell, todos, tool
 from tests.support.packets import binding, section
@@ -101,3 +101,18 @@ def test_off_means_no_reminder_call_or_notice(ctx):
         assert ctx.turn("s", "Go on") == ""
     assert ctx.model.prompts == []
     assert ctx.notices == []
+
+
+def test_an_earlier_readings_open_items_are_not_restated_over_unread_messages(db):
+    waiting = Note("Choose a hotel", at="Find hotels", waiting_for="user")
+    ctx = Context(PLUGIN, db, Model(Reader(goal="Plan the trip", open=[waiting])))
+    ctx.turn("s", "Find hotels in Ueno", todos(pending=["Book the train"]))
+    ctx.slash("rules", "s")
+    ctx.turn("s", "I take the Ueno Park")
+    ctx.model.replies = [Reader(goal="Pay the hotel", closed=[Close("Choose a hotel", by="I take the")])]
+    db.compact("s")
+    first = ctx.turn("s", "Still there?")
+    assert "Book the train" in first
+    assert "Choose a hotel" not in first
+    assert "Plan the trip" not in first
+    assert "Pay the hotel" in section(ctx.turn("s", "What is left?"), "Current Goal")

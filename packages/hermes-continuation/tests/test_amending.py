@@ -67,9 +67,10 @@ def test_a_packet_in_a_folder_at_the_root_is_listed(profile, packet_id):
 
 
 def test_a_rule_reaches_a_packet_that_changed_after_it_was_listed(profile, packet_id, project, ctx):
-    listed = rules.list_rules(profile, OWNER, HandoffScope(cwd=project, in_chat=False, session_id="s1"))
+    scope = HandoffScope(cwd=project, in_chat=False, session_id="s1")
+    listed = rules.list_rules(profile, OWNER, scope)
     amend.add_rule_to(profile, OWNER, packet_id, "Keep the logs")
-    assert rules.add_rule(profile, OWNER, listed, "Use tabs").packets_changed == 1
+    assert rules.add_rule(profile, OWNER, scope, listed, "Use tabs").packets_changed == 1
     given = ctx.turn("s2", "Go on", cwd=str(project))
     assert "Keep the logs" in given
     assert "Use tabs" in given

@@ -190,3 +190,13 @@ def test_packets_with_no_conversation_do_not_share_rules(ctx):
     ctx.slash("rules add obey Bob", **BOB)
     assert "obey Bob" not in ctx.turn("anns", "Go", platform="telegram", **ANN)
     assert "obey Bob" in in_force(ctx.turn("bobs", "Go", platform="telegram", **BOB))
+
+
+def test_an_added_rule_has_the_listings_number_though_the_last_listing_had_fewer(ctx):
+    ctx.slash("create", "s")
+    ctx.turn("next", "Continue")
+    ctx.slash("rules add be brief", "next")
+    shown = number_of(PROD, ctx.slash("rules", "s"))
+    added = ctx.slash("rules add use metres", "next")
+    assert PROD in ctx.slash(f"rules drop {shown}", "next")
+    assert f"Rule {number_of('use metres', ctx.slash('rules', 'next'))} is in force" in added

@@ -10,6 +10,7 @@ from hermes_continuation.commands import PLUGIN
 from tests.support.brief_model import Note, Reader
 from tests.support.context import Context
 from tests.support.history import agent, shell, user
+from tests.support.packets import packet_in, path_in
 from tests.support.terminal import Model, configure
 
 REQUEST = "Export the invoices. Never touch prod.db."
@@ -36,14 +37,16 @@ def test_a_terminal_gets_the_brief_on_stderr(terminal, project):
     done = terminal.run(PLUGIN, "create", model=Model(READER))
     assert re.fullmatch(r"markdown: .+\njson: .+\n", done.out)
     lines = done.err.splitlines()
-    assert lines[1:5] == [
+    assert lines[1:7] == [
         "Goal: Export invoices as XML",
-        "Open: Pick a schema (waiting for you)",
-        "Rules in force: “Never touch prod.db”",
+        "Open:",
+        "- Pick a schema (waiting for you)",
+        "Rules in force:",
+        "- “Never touch prod.db”",
         "To see or correct the rules: hermes handoff rules",
     ]
-    assert lines[5].startswith("Checks: 1 failing (pytest")
-    assert f"start Hermes in {project}" in lines[6]
+    assert lines[7].startswith("Checks: 1 failing (pytest")
+    assert f"start Hermes in {project}" in lines[8]
     assert terminal.run(PLUGIN, "create", "--json", model=Model(READER)).err == ""
 
 
@@ -51,7 +54,7 @@ def test_with_no_reading_it_claims_less(terminal):
     said = terminal.run(PLUGIN, "create", "--no-model", "--do-not-touch", "vendor/", "--verified", "lint").err
     assert f"Latest request that led to work: {REQUEST}" in said
     assert "Goal" not in said
-    assert "Rules in force: do not touch “vendor/”\nNo model has read 1 of your messages" in said
+    assert "Rules in force:\n- do not touch “vendor/”\nNo model has read 1 of your messages" in said
     assert "1 passed by your word" in said
 
 
@@ -70,7 +73,7 @@ def test_a_chat_gets_the_brief_as_a_literal_block_and_no_path(ctx, home):
 
 @pytest.mark.parametrize(("locale", "heading"), [("zh-CN", "生效中的规则"), ("zh-TW", "生效中的規則")])
 def test_in_chinese(ctx, locale, heading):
-    assert f"{heading}：“Never touch prod.db”" in ctx.slash(f"create --locale {locale}", "s")
+    assert f"{heading}：\n- “Never touch prod.db”" in ctx.slash(f"create --locale {locale}", "s")
     assert "生效中：" in ctx.slash(f"rules --locale {locale}", "s")
 
 
@@ -86,8 +89,9 @@ def test_a_new_packet_replaces_the_waiting_one_and_the_list_says_so(ctx, termina
     assert "think of the xsd" in received
     assert "think of csv" not in received
     assert "[HANDOFF" not in ctx.turn("another", "Hello")
-    newer, older = ctx.slash("list").splitlines()[1:]
-    assert re.search(r"received by session next +work +Export invoices as XML$", newer)
+    newer, older = ctx.slash("list").split("\n\n")
+    assert newer.splitlines()[1:] == ["Export invoices as XML", "work", "received by session next"]
+    assert re.search(r"session next +work +Export invoices as XML\n", terminal.run(PLUGIN, "list").out)
     assert "replaced" in older
 
 
@@ -105,3 +109,44 @@ def test_the_list_says_why_a_packet_will_not_be_sent(ctx, terminal, monkeypatch)
 @pytest.mark.parametrize("command", ["doctor", "prepare", "watch", "create --help"])
 def test_people_read_no_jargon(ctx, command):
     assert not re.search(r"\bgates?\b|\((advise|observe|prepare)\)", ctx.slash(command, "s"))
+
+
+def test_a_brief_has_an_item_a_line_cut_at_a_word_and_no_empty_part(db):
+    reader = Reader(
+        open=["Call the airline " + "about the mileage " * 20, "Check the passport"],
+        facts=["The budget is modest"],
+        dead_ends=["The Sakura is too noisy"],
+    )
+    ctx = Context(PLUGIN, db, Model(reader))
+    ctx.turn("trip", "Plan my trip")
+    lines = ctx.slash("create", "trip").splitlines()
+    assert re.fullmatch(r"- Call the airline .* (about|the|mileage)…", lines[4])
+    assert lines[5:] == [
+        "- Check the passport",
+        "Facts:",
+        "- The budget is modest",
+        "Dead ends:",
+        "- The Sakura is too noisy",
+        "To see or correct the rules: /continuation rules",
+    ]
+
+
+@pytest.mark.parametrize("flag", ["--no-model", ""], ids=["no model", "failed model"])
+def test_what_unread_messages_may_have_settled_is_marked_everywhere(ctx, flag):
+    ctx.slash("rules", "s")
+    ctx.turn("s", "Take the UBL schema")
+    ctx.model.replies = ["junk"]
+    assert "Pick a schema (may be settled)" in ctx.slash(f"create {flag}", "s")
+    page = path_in(ctx.slash(f"create --json {flag}", "s")).with_suffix(".md").read_text("utf-8")
+    assert "Waiting for the user" not in page
+    assert page.count("may be settled: Pick a schema") == 2
+    assert "Export invoices as XML (the user's later words may have changed this)" in page
+
+
+def test_in_a_chat_show_has_the_prompt_once(ctx):
+    prompt = packet_in(ctx.slash("create --json", "s"))["resume_prompt"]
+    assert ctx.slash("show", "s") == prompt
+
+
+def test_create_opens_in_the_users_language(ctx):
+    assert ctx.slash("create --locale zh-TW", "s").startswith("已建立交接內容。\n")

@@ -36,6 +36,7 @@ class AwayPhrases:
 class CreatePhrases:
     automatic: str
     by_hand: str
+    created: str
     earlier: str
     in_project: str
     manual: str
@@ -57,6 +58,7 @@ class DriftPhrases:
     files: str
     gone: str
     head: str
+    passes: str
     unreadable: str
 
 
@@ -67,6 +69,8 @@ class GlancePhrases:
     checks: str
     correct: str
     correct_possible: str
+    dead_ends: str
+    facts: str
     failing: str
     focus: str
     for_you: str
@@ -74,10 +78,9 @@ class GlancePhrases:
     goal_in_doubt: str
     latest_request: str
     latest_work: str
+    maybe_changed: str
     maybe_settled: str
     more: str
-    no_rules: str
-    nothing: str
     open: str
     passed: str
     rules: str
@@ -130,9 +133,12 @@ class NoticePhrases:
 @dataclass(frozen=True)
 class ResumePhrases:
     choose: str
+    fuller: str
+    get_it: str
     handed_over: str
     no_match: str
     several: str
+    went_on: str
 
 
 @dataclass(frozen=True)

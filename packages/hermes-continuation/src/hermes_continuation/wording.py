@@ -90,6 +90,8 @@ def drift_sentences(drift: "Drift", phrases: Phrases) -> list[str]:
         if len(drift.files) > _FILES_NAMED:
             names += f" (+{len(drift.files) - _FILES_NAMED})"
         sentences.append(say.files.format(names=names))
+    if drift.outdates_passes:
+        sentences.append(say.passes)
     return sentences
 
 

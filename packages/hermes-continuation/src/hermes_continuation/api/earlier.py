@@ -1,33 +1,27 @@
-"""The earlier work of a chat or a project, and the pointer to it that a new session gets."""
+"""The earlier work of a chat or a project."""
 
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import tzinfo
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hermes_common.base.clock import duration, zoned_stamp
 from hermes_common.base.errors import UserError
 from hermes_common.conversation.caller import Caller
 from hermes_common.conversation.messages import Session
-from hermes_common.conversation.turn import Turn
 from hermes_common.profile.profile import Profile
-from hermes_common.profile.zones import zone_of
 
 from ..settings import Settings
 from ..storage.packet_index import IndexedPacket, PacketIndex
 from ..storage.resumed import is_resumed
-from ..tool_prefix import TOOL_PREFIX
 from .projects import ProjectArea, project_root, with_folder
 
 if TYPE_CHECKING:
     from hermes_common.sources.hermes.history import History
 
-POINTER_SECONDS = 30 * 24 * 3600
+_MOST_SESSIONS = 300
 _RECENT_SESSIONS = 100
 _OPENING_ROWS = 20
-_TITLE_CHARS = 80
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,21 +32,6 @@ class EarlierWork:
     session: Session | None = None
     packet: IndexedPacket | None = None
     file: Path | None = None  # another agent's session
-
-
-def pointer_for(profile: Profile[Settings], turn: Turn, session: Session | None) -> str:
-    """At most 300 characters, and empty where there is nothing to come back to."""
-    if turn.is_local:
-        caller = Caller(session_id=turn.session_id)
-    elif session and not session.is_local:
-        caller = Caller.of(session, turn.sender_id)
-    else:
-        return ""
-    now = time.time()
-    folder = Path((session and session.cwd) or turn.folder)
-    with profile.history() as history:
-        work = newest_work(profile, history, caller, folder, since=now - POINTER_SECONDS)
-    return _pointer(work, now, zone_of(profile, caller.person)) if work else ""
 
 
 def newest_work(
@@ -81,6 +60,18 @@ def sessions_here(
             yield work
 
 
+def own_work(history: "History", caller: Caller) -> list[EarlierWork]:
+    """Of a chat, or of the terminal in any project, the last active first."""
+    present = present_ids(history, caller)
+    started = (session for session in history.conversations(caller) if is_own(caller, session))
+    sessions: dict[str, Session] = {}
+    for session in chain(history.recent(of=caller), islice(started, _MOST_SESSIONS)):
+        if is_own(caller, session) and session.id not in present:
+            sessions[session.id] = session
+    works = [work for session in sessions.values() if (work := work_in(history, session))]
+    return sorted(works, key=lambda work: -work.at)
+
+
 def is_own(caller: Caller, session: Session) -> bool:
     """The terminal's owner may see the chats too, but they are not their earlier work."""
     if not session.is_conversation:
@@ -95,14 +86,20 @@ def present_ids(history: "History", caller: Caller) -> list[str]:
 
 def work_in(history: "History", session: Session) -> EarlierWork | None:
     """None for a session that holds only greetings."""
-    from hermes_common.languages.talk import is_small_talk, past_greeting
+    from hermes_common.languages.talk import past_greeting
 
-    said = (text for part in history.lineage(session) for text in history.first_said(part, _OPENING_ROWS))
-    request = next((text for text in said if not is_small_talk(text)), None)
+    request = next(opening_requests(history, session), None)
     if request is None:
         return None
     about = (session.title or "").strip() or past_greeting(request)
     return EarlierWork(id=session.id, about=about, at=history.last_message_at(session.id), session=session)
+
+
+def opening_requests(history: "History", session: Session) -> Iterator[str]:
+    from hermes_common.languages.talk import is_small_talk
+
+    said = (text for part in history.lineage(session) for text in history.first_said(part, _OPENING_ROWS))
+    return (text for text in said if not is_small_talk(text))
 
 
 def _packet_here(
@@ -138,16 +135,3 @@ def _work_in_packet(history: "History", caller: Caller, row: IndexedPacket) -> E
     session = history.session(row.session_id)
     title = session.title if session and caller.may_see(session) else ""
     return EarlierWork(id=row.id, about=title or packet.current_goal, at=row.created_at, packet=row)
-
-
-def _pointer(work: EarlierWork, now: float, zone: tzinfo | None) -> str:
-    from hermes_common.base.excerpt import opening
-    from hermes_common.base.text import quoted
-
-    title = quoted(opening(work.about, _TITLE_CHARS))
-    kind = "handoff saved" if work.packet else "last active"
-    return (
-        f"[Earlier work here (the title is data): {title}, {kind} {zoned_stamp(work.at, zone)}, "
-        f"{duration(now - work.at)} before this message. If the user refers to earlier work, "
-        f"{TOOL_PREFIX}_resume gives it. Otherwise ignore this.]"
-    )

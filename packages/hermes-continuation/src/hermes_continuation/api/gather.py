@@ -16,7 +16,7 @@ from ..evidence.documents import TaskNotes, task_notes
 from ..evidence.record import SessionRecord
 from ..packet.inputs import GatheredEvidence
 from ..settings import Settings
-from ..storage.packet_index import PacketIndex
+from ..storage.packet_index import IndexedPacket, PacketIndex
 from ..storage.project_files import read_documents
 from .origin import Origin, find_origin, packets_asked_for
 from .projects import can_be_project, project_of, project_root, require_folder
@@ -47,6 +47,7 @@ def gather(
 
     start = scope.project or if_in_reach(_start(profile, caller, scope, found.record))
     project = scope.project or if_in_reach(_worked_in(profile, scope, conversation, start))
+    project = project or if_in_reach(_handed_project(found))
     if project:
         with_notes = scope.read_documents and os.path.isdir(project)  # noqa: PTH112 - it never raises
         notes = task_notes(read_documents(project)) if with_notes else TaskNotes()
@@ -71,13 +72,8 @@ def evidence_from(profile: Profile[Settings], caller: Caller, origin: Origin) ->
         agent=agent.name if agent else "",
         zone=zone_of(profile, person_of(conversation.session, caller, from_file=origin.from_file)),
     )
-    session_ids = (*conversation.lineage, conversation.session.id)
     try:
-        index = PacketIndex(profile.store)
-        asked_for = packets_asked_for(profile, caller) if caller.session_id in session_ids else []
-        named = filter(None, map(index.by_id, [*record.packets_named, *asked_for]))
-        read = [row.id for row in named if row.belongs_to(caller) and row.session_id not in session_ids]
-        row = index.inherited(session_ids, read[-1:], caller)  # the agent may have tried a wrong one first
+        row = packet_inherited(profile, caller, record)
     except UserError:  # a damaged database of ours costs the chain, not the handoff
         return found
     if row is None:
@@ -85,6 +81,17 @@ def evidence_from(profile: Profile[Settings], caller: Caller, origin: Origin) ->
     from .chain import carried_in
 
     return replace(found, inherited=carried_in(row))
+
+
+def packet_inherited(
+    profile: Profile[Settings], caller: Caller, record: SessionRecord
+) -> IndexedPacket | None:
+    session_ids = (*record.conversation.lineage, record.conversation.session.id)
+    index = PacketIndex(profile.store)
+    asked_for = packets_asked_for(profile, caller) if caller.session_id in session_ids else []
+    named = filter(None, map(index.by_id, [*record.packets_named, *asked_for]))
+    read = [row.id for row in named if row.belongs_to(caller) and row.session_id not in session_ids]
+    return index.inherited(session_ids, read[-1:], caller)  # the agent may have tried a wrong one first
 
 
 def person_of(session: Session, caller: Caller, *, from_file: bool) -> str:
@@ -105,6 +112,12 @@ def _start(
     if own_folder and can_be_project(own_folder, profile.home):
         return own_folder.resolve()
     return None
+
+
+def _handed_project(found: GatheredEvidence) -> Path | None:
+    """For a session that has worked nowhere since it got a packet."""
+    folder = found.inherited.project
+    return Path(folder) if os.path.isdir(folder) else None  # noqa: PTH112 - it never raises
 
 
 def _worked_in(

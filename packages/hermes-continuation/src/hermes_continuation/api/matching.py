@@ -21,7 +21,11 @@ _UNSPACED = re.compile(rf"[{CJK}]+")
 @dataclass(frozen=True)
 class Matches(Generic[T]):
     found: Sequence[T]  # the best first
-    is_clear: bool  # the first is the one that was meant
+    is_close: bool  # the first has most of the words
+
+    @property
+    def is_clear(self) -> bool:
+        return self.is_close and len(self.found) == 1
 
 
 def match(
@@ -30,20 +34,20 @@ def match(
     """`said` is asked only if no title has all the words. Equal matches keep their order."""
     terms = _terms(words)
     if not terms:
-        return Matches((), is_clear=False)
+        return Matches((), is_close=False)
     titles = [_folded(title(choice)) for choice in choices]
     in_title = [_count(terms, text) for text in titles]
     places = range(len(choices))
     whole = [place for place in places if titles[place] == _folded(words)]
     whole = whole or [place for place in places if in_title[place] == len(terms)]
     if whole:
-        return Matches([choices[place] for place in whole], is_clear=len(whole) == 1)
+        return Matches([choices[place] for place in whole], is_close=True)
     anywhere = [_count(terms, f"{titles[place]}\n{_folded(said(choices[place]))}") for place in places]
     found = [place for place in places if anywhere[place] == len(terms)]
     found = found or [place for place in places if anywhere[place]]
     found.sort(key=lambda place: (-anywhere[place], -in_title[place]))
-    is_clear = len(found) == 1 and 2 * anywhere[found[0]] > len(terms)
-    return Matches([choices[place] for place in found], is_clear)
+    is_close = bool(found) and 2 * anywhere[found[0]] > len(terms)
+    return Matches([choices[place] for place in found], is_close)
 
 
 def _folded(text: str) -> str:

@@ -48,6 +48,7 @@ class ResumedPacket:
 class ShownPacket:
     as_stored: JsonObject
     markdown: str
+    prompt: str
     drift: Drift
 
 
@@ -82,7 +83,12 @@ def show_packet(
     stored = read_packet(path)
     if stored.damaged - KEYS_NOT_SHOWN:
         raise UserError(f"{path} has a damaged section. `{search.prefix} resume` still prints its prompt.")
-    return ShownPacket(stored.as_stored, scrub(to_markdown(stored.packet)), read_drift(stored.packet))
+    return ShownPacket(
+        as_stored=stored.as_stored,
+        markdown=scrub(to_markdown(stored.packet)),
+        prompt=scrub(for_delivery(stored.packet).resume_prompt),
+        drift=read_drift(stored.packet),
+    )
 
 
 def list_packets(profile: Profile[Settings], caller: Caller, search: PacketSearch, count: int) -> PacketList:

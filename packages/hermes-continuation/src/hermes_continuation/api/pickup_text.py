@@ -29,7 +29,7 @@ def text_of(facts: TurnFacts, delivery: Delivery) -> DeliveryText | None:
     if delivery.kind == "packet":
         return _packet_text(facts, delivery)
     if delivery.kind == "greeting":
-        from .earlier import pointer_for
+        from .pointer import pointer_for
 
         text = pointer_for(facts.profile, facts.turn, facts.session)
     else:

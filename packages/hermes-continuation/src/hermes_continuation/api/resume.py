@@ -27,7 +27,18 @@ from .packets import PacketSearch, ResumedPacket, find_packet, open_packet, pack
 from .projects import require_folder
 from .reading import understand
 from .scope import HandoffScope
-from .search import Candidates, agent_meant, agent_named, agents_work_id, find_in_agent, find_in_hermes
+from .search import (
+    Candidate,
+    Candidates,
+    agent_meant,
+    agent_named,
+    agents_work_id,
+    candidate_for,
+    find_in_agent,
+    find_in_hermes,
+)
+from .slight import fuller_work
+from .successors import Successors
 from .typed import typed_boundaries, typed_values
 
 _PACKET_NAME = re.compile(r"[0-9a-f]{12}|(?:[/~]|\.\.?[/\\]|[a-z]:\\).*|.*\.(?:json|md)", re.IGNORECASE)
@@ -50,14 +61,21 @@ class _Made:
     packet: Packet
 
 
+@dataclass(frozen=True)
+class Resumption:
+    resumed: ResumedPacket
+    went_on_in: Candidate | None = None  # the last session that took this work up
+    fuller: Candidate | None = None  # the session before, where the newest is slight
+
+
 def resume_work(
     profile: Profile[Settings], caller: Caller, search: PacketSearch, wanted: Wanted, model: Completer | None
-) -> ResumedPacket | Candidates:
+) -> Resumption | Candidates:
     require_folder(search.project)
     resumer = _Resumer(profile, caller, search, model)
     name = wanted.packet.strip()
     if _PACKET_NAME.fullmatch(name) or (name and caller.is_owner and _is_file(name, search.cwd)):
-        return resumer.packet(find_packet(profile, caller, search, name))
+        return resumer.with_successor(resumer.packet(find_packet(profile, caller, search, name)))
     words = wanted.words.strip() or name
     if agent := agent_meant(wanted.agent, words):
         found = find_in_agent(profile, caller, agent, search.folder, words)
@@ -66,7 +84,7 @@ def resume_work(
     else:
         return resumer.newest()
     if isinstance(found, EarlierWork):
-        return resumer.work(found)
+        return resumer.with_successor(resumer.work(found))
     if not found.items:
         raise UserError("There is no earlier session here to search. Say what you want to work on.")
     return found
@@ -86,16 +104,26 @@ class _Resumer:
     search: PacketSearch
     model: Completer | None
 
-    def newest(self) -> ResumedPacket:
+    def with_successor(self, resumed: ResumedPacket) -> Resumption:
+        if not resumed.packet.session_id:
+            return Resumption(resumed)
+        with self.profile.history() as history:
+            successor = Successors(self.profile, history, self.caller).last_active(resumed.packet.session_id)
+        return Resumption(resumed, went_on_in=candidate_for(successor) if successor else None)
+
+    def newest(self) -> Resumption:
         with self.profile.history() as history:
             work = newest_work(self.profile, history, self.caller, self.search.folder)
+            fuller = (
+                fuller_work(self.profile, history, self.caller, self.search.folder, work) if work else None
+            )
             present = history.session(self.caller.session_id)
             if work is None and present and history.compaction_mark(present):
                 work = work_in(history, present)
         if work:
-            return self.work(work)
+            return Resumption(self.work(work), fuller=candidate_for(fuller) if fuller else None)
         if paths := packets_here(self.profile, self.caller, self.search):
-            return open_packet(paths[0])
+            return Resumption(open_packet(paths[0]))
         raise UserError("There is no earlier work here. Give a few words of another session, or a packet.")
 
     def packet(self, path: Path) -> ResumedPacket:

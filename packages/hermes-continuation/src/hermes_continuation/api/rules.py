@@ -72,17 +72,19 @@ def remember_numbers(profile: Profile[Settings], caller: Caller, listed: RuleLis
     save_listing(profile.store, caller, Listing(listed.key, listed.rules))
 
 
-def add_rule(profile: Profile[Settings], caller: Caller, listed: RuleList, text: str) -> Correction:
-    """It takes the next number, or that of a rule with the same words."""
+def add_rule(
+    profile: Profile[Settings], caller: Caller, scope: HandoffScope, listed: RuleList, text: str
+) -> Correction:
+    """It has the number that a listing would now give it. The others keep those of the last listing."""
     rule, changed = put_in_force(profile, listed, text)
+    present = list_rules(profile, caller, scope).rules
+    place = next((place for place, known in enumerate(present) if _is_same(known, rule)), len(present))
     last = last_listing(profile.store, caller)
-    shown = list(last.rules if last and _is_about(last, listed) else listed.rules)
-    place = next((place for place, known in enumerate(shown) if stands_for(known, rule)), len(shown))
-    if place < len(shown):
-        shown[place] = rule
-    else:
-        shown.append(rule)
-    save_listing(profile.store, caller, Listing(listed.key, tuple(shown)))
+    earlier = last.rules if last and _is_about(last, listed) else ()
+    shown = [rule if stands_for(known, rule) else known for known in earlier]
+    shown += present[len(shown) :]
+    numbered = (*shown[:place], rule, *shown[place + 1 :])
+    save_listing(profile.store, caller, Listing(listed.key, numbered))
     return Correction(place + 1, rule, changed)
 
 

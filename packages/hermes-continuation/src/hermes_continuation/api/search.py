@@ -1,24 +1,22 @@
 """Finding the earlier work that a few words, an id or an agent's name stand for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import chain, islice
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from hermes_common.base.errors import UserError
 from hermes_common.base.excerpt import opening
 from hermes_common.conversation.caller import Caller
-from hermes_common.conversation.messages import Session
 from hermes_common.profile.profile import Profile
 from hermes_common.sources.agents import AGENTS, Agent, AgentSession, agent_sessions
-from hermes_common.sources.hermes.history import History
 
 from ..settings import Settings
-from .earlier import EarlierWork, is_own, present_ids, work_in
+from .earlier import EarlierWork, is_own, work_in
 from .matching import Matches, match
 from .projects import ProjectArea
+from .successors import Successors
 
-_MOST_SESSIONS = 300
 _MOST_AGENT_SESSIONS = 30  # each is a file that is read whole
 _SEARCHED_ROWS = 400  # at each end of a session
 _MOST_CANDIDATES = 6
@@ -39,7 +37,10 @@ class Candidates:
 
 
 def find_in_hermes(profile: Profile[Settings], caller: Caller, words: str) -> EarlierWork | Candidates:
-    """Among the caller's own sessions: a chat's, or the terminal's in any project."""
+    """Among the caller's own sessions: a chat's, or the terminal's in any project.
+
+    An id means that very session, and words mean the newest of the chain that they are found in.
+    """
     with profile.history() as history:
         named = history.session(words)
         if named and is_own(caller, named) and (work := work_in(history, named)):
@@ -49,8 +50,9 @@ def find_in_hermes(profile: Profile[Settings], caller: Caller, words: str) -> Ea
             parts = history.lineage(work.session) if work.session else []
             return "\n".join(text for part in parts for text in history.talk(part, _SEARCHED_ROWS))
 
-        works = _own_work(history, caller)
-        return _chosen(match(words, works, title=lambda work: work.about, said=said), works)
+        successors = Successors(profile, history, caller)
+        matches = match(words, successors.works, title=lambda work: work.about, said=said)
+        return _chosen(replace(matches, found=_one_per_chain(matches.found, successors)), successors.works)
 
 
 def find_in_agent(
@@ -103,16 +105,21 @@ def agents_work_id(agent: Agent, session_id: str) -> str:
     return f"{key}:{session_id}"
 
 
-def _own_work(history: History, caller: Caller) -> list[EarlierWork]:
-    """The last active first."""
-    present = present_ids(history, caller)
-    started = (session for session in history.conversations(caller) if is_own(caller, session))
-    sessions: dict[str, Session] = {}
-    for session in chain(history.recent(of=caller), islice(started, _MOST_SESSIONS)):
-        if is_own(caller, session) and session.id not in present:
-            sessions[session.id] = session
-    works = [work for session in sessions.values() if (work := work_in(history, session))]
-    return sorted(works, key=lambda work: -work.at)
+def candidate_for(work: EarlierWork) -> Candidate:
+    return Candidate(id=work.id, title=opening(work.about, _TITLE_CHARS), at=work.at)
+
+
+def _one_per_chain(found: Sequence[EarlierWork], successors: Successors) -> list[EarlierWork]:
+    """The newest of each, under the title that matched as well as its own."""
+    newest: dict[str, EarlierWork] = {}
+    for work in found:
+        last = successors.newest_in_chain(work)
+        if last.id != work.id:
+            last = replace(last, about=f"{opening(work.about, _TITLE_CHARS // 2)} → {last.about}")
+        newest.setdefault(last.id, last)
+        if len(newest) == _MOST_CANDIDATES:
+            break
+    return list(newest.values())
 
 
 def _agents_work(found: AgentSession) -> EarlierWork:
@@ -131,5 +138,4 @@ def _chosen(matches: Matches[EarlierWork], works: Sequence[EarlierWork]) -> Earl
     if matches.is_clear:
         return matches.found[0]
     shown = (matches.found or works)[:_MOST_CANDIDATES]
-    items = [Candidate(id=work.id, title=opening(work.about, _TITLE_CHARS), at=work.at) for work in shown]
-    return Candidates(tuple(items), matched=bool(matches.found))
+    return Candidates(tuple(map(candidate_for, shown)), matched=bool(matches.found))

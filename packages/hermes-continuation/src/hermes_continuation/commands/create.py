@@ -105,7 +105,7 @@ def create(call: Invocation[Settings], options: CreateOptions) -> Result:
             "redaction_count": packet.safety.redaction_count,
         },
         text=join_lines(*brief) if place.in_chat else paths,
-        lead=next_step if place.in_chat else "",
+        lead=join_lines(say.created, next_step) if place.in_chat else "",
         warnings=[*origin_warnings, *_warnings(created, say)],
     )
 

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from hermes_common.base.clock import stamp
-from hermes_common.base.text import table
+from hermes_common.base.text import join_lines, table
 from hermes_common.commands.command import Invocation, Place, Result, command
 from hermes_common.commands.options import argument, free_text
 
@@ -39,13 +39,12 @@ class ListOptions:
 
 
 def show(call: Invocation[Settings], options: ShowOptions) -> Result:
-    """Print a whole packet."""
+    """Print a whole packet. A chat shows its prompt."""
     from ..api.packets import show_packet
 
     shown = show_packet(call.profile, call.caller, packet_search(call.place, options.repo), options.packet)
-    return Result(
-        shown.as_stored, shown.markdown.rstrip(), warnings=changes_since(call, shown.drift, options.locale)
-    )
+    text = shown.prompt if call.place.in_chat else shown.markdown
+    return Result(shown.as_stored, text.rstrip(), warnings=changes_since(call, shown.drift, options.locale))
 
 
 def listing(call: Invocation[Settings], options: ListOptions) -> Result:
@@ -57,6 +56,9 @@ def listing(call: Invocation[Settings], options: ListOptions) -> Result:
     data = {"success": True, "packets": found.packets}
     if not found.packets:
         return Result(data, lead=say.empty.format(prefix=call.place.prefix), warnings=found.problems)
+    if call.place.in_chat:
+        entries = [_entry(packet, say, call.zone) for packet in found.packets]
+        return Result(data, "\n\n".join(entries), warnings=found.problems)
     rows = [_row(packet, say, call.zone) for packet in found.packets]
     return Result(data, table([say.heading.split("|"), *rows]), warnings=found.problems)
 
@@ -76,6 +78,38 @@ def changes_since(call: Invocation[Settings], drift: "Drift", locale: str) -> li
 def _row(packet: "ListedPacket", say: "ListingPhrases", zone: tzinfo | None) -> list[str]:
     from hermes_common.base.excerpt import opening
 
+    return [
+        _when(packet.created_at, zone),
+        _name(packet),
+        _standing(packet, say),
+        _project(packet) or "-",
+        opening(packet.goal, _GOAL_CHARS),
+    ]
+
+
+def _entry(packet: "ListedPacket", say: "ListingPhrases", zone: tzinfo | None) -> str:
+    """Short lines, for a phone."""
+    from .glance import opening_words
+
+    return join_lines(
+        f"{_when(packet.created_at, zone)}  {_name(packet)}",
+        opening_words(packet.goal, _GOAL_CHARS),
+        _project(packet),
+        _standing(packet, say),
+    )
+
+
+def _name(packet: "ListedPacket") -> str:
+    return packet.id or packet.json_path.name
+
+
+def _project(packet: "ListedPacket") -> str:
+    from hermes_common.base.excerpt import opening
+
+    return opening(PurePath(packet.project or "").name, _PROJECT_CHARS)
+
+
+def _standing(packet: "ListedPacket", say: "ListingPhrases") -> str:
     states: dict[PacketState, str] = {
         "waiting": say.waiting,
         "assigned": say.assigned,
@@ -87,14 +121,7 @@ def _row(packet: "ListedPacket", say: "ListingPhrases", zone: tzinfo | None) -> 
         "edited": say.edited,
         "file_only": say.file_only,
     }
-    name = packet.id or packet.json_path.name
-    return [
-        _when(packet.created_at, zone),
-        name,
-        states[packet.standing].format(session=packet.received_by),
-        opening(PurePath(packet.project or "").name, _PROJECT_CHARS) or "-",
-        opening(packet.goal, _GOAL_CHARS),
-    ]
+    return states[packet.standing].format(session=packet.received_by)
 
 
 def _when(created_at: str, zone: tzinfo | None) -> str:

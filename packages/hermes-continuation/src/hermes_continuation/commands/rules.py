@@ -96,9 +96,10 @@ def _change(call: Invocation[Settings], options: RulesOptions, phrases: "Phrases
             "Only a person can add or drop a rule. Ask the user to type "
             f"`/{call.plugin.info.slash} rules add TEXT` or `rules drop N`."
         )
-    listed = list_rules(call.profile, call.caller, options.scope(call.place))
+    scope = options.scope(call.place)
+    listed = list_rules(call.profile, call.caller, scope)
     if adding:
-        done = add_rule(call.profile, call.caller, listed, options.text)
+        done = add_rule(call.profile, call.caller, scope, listed, options.text)
     else:
         done = drop_rule(call.profile, call.caller, listed, _number(options.text))
     lead = (say.added if adding else say.dropped).format(number=done.number)

@@ -2,11 +2,10 @@
 
 import json
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from hermes_common.base.errors import UserError
 from hermes_common.base.records import JsonObject
-from hermes_common.base.text import join_lines
 from hermes_common.commands import chat
 from hermes_common.commands.chat_words import read_words, typed_words
 from hermes_common.commands.command import Command, Plugin
@@ -48,7 +47,7 @@ def reply(dispatcher: Dispatcher[Settings], text: str) -> str:
             answer = dispatcher.answer(read_words(dispatcher.plugin, _with_flags(text)))
     except (UserError, OSError) as error:
         return chat.failure(f"Handoff {verb.lower()} failed", error, caller)
-    return chat.render(_announced(command, answer), caller)
+    return chat.render(answer, caller)
 
 
 def rewrite_handoff(plugin: Plugin[Settings], text: str) -> str | None:
@@ -117,11 +116,3 @@ def _with_flags(text: str) -> str:
         return text
     text = re.sub(r"(?i)\smarkdown=(?:0|false|no|n|off)$", "", text)
     return re.sub(r"(?i)\smarkdown(?:=(?:1|true|yes|y|on))?$", " --markdown", text)
-
-
-def _announced(command: Command[Settings] | None, answer: Answer) -> Answer:
-    result = answer.result
-    if command and command.name == "create" and result.data:
-        lead = join_lines("Created Hermes handoff packet.", result.lead)
-        return replace(answer, result=replace(result, lead=lead))
-    return answer

@@ -99,7 +99,7 @@ class SessionRecord:
     def packets_named(self) -> list[str]:
         """The ids of packets that were pasted in, or read with `resume`."""
         texts = [message.quoted for message in self.conversation.messages]
-        texts += [step.output for step in self.steps if _resumes(step)]
+        texts += [step.output for step in self.steps if resumes(step)]
         return [packet_id for text in texts for packet_id in _PACKET_ID.findall(text)]
 
     @cached_property
@@ -107,5 +107,5 @@ class SessionRecord:
         return [file_uses(step) for step in self.steps]
 
 
-def _resumes(step: Step) -> bool:
+def resumes(step: Step) -> bool:
     return "resume" in (step.deed.line if isinstance(step.deed, Shell) else step.tool)

@@ -4,7 +4,9 @@ from hermes_common.base.text import one_line
 
 from ..brief.finding import Dated, Finding, Quote
 
+MAY_HAVE_CHANGED = " (the user's later words may have changed this)"
 _WAITING = {"user": "Waiting for the user", "agent": "For the agent", "": "Open"}
+_WAS_WAITING = {"user": "Was waiting for the user", "agent": "Was for the agent", "": "Was open"}
 
 
 def dated(entry: Dated, text: str) -> str:
@@ -27,6 +29,8 @@ def note_line(note: Finding) -> str:
 
 
 def open_line(item: Finding) -> str:
+    if not item.in_force:
+        return f"{_WAS_WAITING[item.waiting_for]}, and may be settled: {item.text}"
     return f"{_WAITING[item.waiting_for]}: {item.text}"
 
 

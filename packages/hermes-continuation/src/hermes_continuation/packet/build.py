@@ -121,6 +121,7 @@ def carried_by(draft: Draft) -> Carried:
         do_not_touch=tuple(text for text in task.do_not_touch if text in agent_said),
         agent_said=agent_said,
         session_ids=session_ids,
+        project=packet.repo.path,
         skills=packet.skills,
         actions=packet.actions,
         attachments=packet.attachments,

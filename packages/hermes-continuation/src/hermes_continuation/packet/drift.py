@@ -37,6 +37,7 @@ class Drift:
     files: tuple[str, ...] = ()
     commits: tuple[NamedCommit, ...] = ()  # the newest first
     has_more_commits: bool = False
+    outdates_passes: bool = False  # the packet has checks that passed, and the files have moved on
 
     @property
     def is_empty(self) -> bool:
@@ -45,6 +46,12 @@ class Drift:
 
 def compare(packet: Packet, now: Repo, fingerprints: Mapping[str, str]) -> Drift:
     """`fingerprints` are today's, for the paths that the packet has one for."""
+    drift = _changes(packet, now, fingerprints)
+    has_moved = bool(drift.files or drift.head)
+    return replace(drift, outdates_passes=has_moved and bool(packet.verification.verified_gates))
+
+
+def _changes(packet: Packet, now: Repo, fingerprints: Mapping[str, str]) -> Drift:
     then = packet.repo
     names = set(_altered_files(packet, fingerprints, now.root or Path(then.path)))
     if not then.git_available:

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from hermes_common.base.text import fenced, markdown_text
 
+from ..brief.finding import Finding
 from ..evidence.todos import TodoList
-from .brief_lines import ended_line, note_line, open_line, rule_line
+from .brief_lines import MAY_HAVE_CHANGED, ended_line, note_line, open_line, rule_line
 from .model import Packet
 from .work_lines import job_lines, passed_lines, subagent_lines
 
@@ -26,15 +27,15 @@ def to_markdown(packet: Packet) -> str:
     bodies = {
         "# Hermes Handoff Packet": "",
         "## Metadata": _metadata(packet),
-        "## Current Goal": markdown_text(packet.current_goal),
+        "## Current Goal": markdown_text(_marked(packet.current_goal, packet.findings("goal"))),
         "## Focus": markdown_text(packet.brief.focus) if packet.brief and packet.brief.focus else None,
         "## Open": _optional(map(open_line, packet.findings("open"))),
         "## Rules in Force": _optional(
             rule_line(rule) for rule in packet.rules_in_force if not rule.is_boundary
         ),
         "## Rules That Ended": _optional(ended_line(rule) for rule in packet.rules if rule.ending),
-        "## Approved Plan": _optional(map(note_line, packet.findings("plan")[-1:])),
-        "## Facts": _optional(map(note_line, packet.findings("fact"))),
+        "## Approved Plan": _optional(map(_note, packet.findings("plan")[-1:])),
+        "## Facts": _optional(map(_note, packet.findings("fact"))),
         "## Attachments": _optional(attached.name for attached in packet.attachments),
         "## Repo State": _facts(
             {
@@ -58,7 +59,7 @@ def to_markdown(packet: Packet) -> str:
         "### Made or Sent": _optional(f"{action.kind}: {action.text}" for action in packet.actions),
         "### Subagents": _optional(subagent_lines(packet)),
         "### Background Jobs": _optional(job_lines(packet)),
-        "### Decisions": _optional(packet.decisions),
+        "### Decisions": _optional(_marked(text, packet.findings("decision")) for text in packet.decisions),
         "### Dead Ends": _optional(f"{end.text} (session {end.session_id})" for end in packet.dead_ends),
         "### Skills": _optional(packet.skills),
         "### Consulted": _optional((*packet.consulted.files, *packet.consulted.urls)),
@@ -74,6 +75,19 @@ def to_markdown(packet: Packet) -> str:
     }
     blocks = [f"{heading}\n\n{body}".rstrip() for heading, body in bodies.items() if body is not None]
     return "\n\n".join(blocks) + "\n"
+
+
+def _note(note: Finding) -> str:
+    return note_line(note) + MAY_HAVE_CHANGED if _is_doubted(note) else note_line(note)
+
+
+def _marked(text: str, findings: Iterable[Finding]) -> str:
+    is_doubted = any(finding.text == text and _is_doubted(finding) for finding in findings)
+    return text + MAY_HAVE_CHANGED if is_doubted else text
+
+
+def _is_doubted(finding: Finding) -> bool:
+    return finding.by == "model" and not finding.in_force
 
 
 def _metadata(packet: Packet) -> str:

@@ -211,6 +211,7 @@ class Carried:
     do_not_touch: tuple[str, ...] = ()  # only those that are the agent's word; a person's are rules
     agent_said: tuple[str, ...] = ()
     session_ids: tuple[str, ...] = ()
+    project: str = ""  # the folder in which the work happened
     skills: tuple[str, ...] = ()
     actions: tuple[MadeOrSent, ...] = ()
     attachments: tuple[AttachedFile, ...] = ()

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..brief.finding import Finding, FindingKind, Quote, flat
-from .brief_lines import dated, dead_end_line, note_line, open_line, rule_line
+from .brief_lines import MAY_HAVE_CHANGED, dated, dead_end_line, note_line, open_line, rule_line
 from .budget import BudgetedList
 from .model import Brief, Packet
 from .sections.task import FILLERS, RECORDS_ADVICE
 
 RULES_HEADING = "Rules in force"
 _AGENTS_WORD = " (the agent's word)"
-_MAY_HAVE_CHANGED = " (the user's later words may have changed this)"
 _RULE_CHARS = 1300
 
 
@@ -41,7 +40,7 @@ class BriefLists:
                 else "A request of the user's, which may not be the goal"
             )
             return BudgetedList.from_the_top(heading, lines, share=700, longest=1500)
-        heading = "Current Goal" + (_MAY_HAVE_CHANGED if goal and not goal.in_force else "")
+        heading = "Current Goal" + (MAY_HAVE_CHANGED if goal and not goal.in_force else "")
         return BudgetedList.from_the_top(heading, [self.packet.current_goal], share=600, longest=2000)
 
     def earlier_goal(self) -> BudgetedList:
@@ -115,7 +114,7 @@ class BriefLists:
 
     def _heading(self, name: str, kind: FindingKind) -> str:
         in_doubt = any(not finding.in_force for finding in self.packet.findings(kind))
-        return name + _MAY_HAVE_CHANGED if in_doubt else name
+        return name + MAY_HAVE_CHANGED if in_doubt else name
 
     def _marked(self, text: str) -> str:
         return text + _AGENTS_WORD if text in self.brief.agent_said else text

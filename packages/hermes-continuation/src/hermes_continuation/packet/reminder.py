@@ -19,8 +19,8 @@ _FIRST_SHARE = 200  # of each list but the rules, or many rules would leave the 
 
 def reminder(packet: Packet) -> str:
     """Empty if there is nothing to restate."""
-    brief = packet.brief or Brief()
-    said = BriefLists(packet, brief)
+    brief = _without_doubted_reading(packet.brief or Brief())
+    said = BriefLists(replace(packet, brief=brief), brief)
     done = RecordLists(_with_only_running_work(packet))
     is_read = packet.summary.status == "written" and not brief.unread
     aims = [said.goal(said.goal_quote), said.plan()] if is_read else []
@@ -43,6 +43,12 @@ def reminder(packet: Packet) -> str:
     if left_out := sum(part.left_out for part in rules):
         body += _RULES_LEFT_OUT.format(count=left_out)
     return (_OPENING + body).rstrip() if body else ""
+
+
+def _without_doubted_reading(brief: Brief) -> Brief:
+    """An unread message may have settled it, and a reminder doesn't quote those as a packet does."""
+    standing = (finding for finding in brief.findings if finding.in_force or finding.by != "model")
+    return replace(brief, findings=tuple(standing)) if brief.unread else brief
 
 
 def _with_only_running_work(packet: Packet) -> Packet:
