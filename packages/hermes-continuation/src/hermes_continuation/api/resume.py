@@ -10,6 +10,7 @@ from hermes_common.base.files import typed_path
 from hermes_common.conversation.caller import Caller
 from hermes_common.conversation.completer import Completer
 from hermes_common.profile.profile import Profile
+from hermes_common.sources.agents import AGENTS
 
 from ..packet.build import carried_by, draft_packet, with_prompt
 from ..packet.inputs import StatedValues
@@ -124,7 +125,10 @@ class _Resumer:
             return Resumption(self.work(work), fuller=candidate_for(fuller) if fuller else None)
         if paths := packets_here(self.profile, self.caller, self.search):
             return Resumption(open_packet(paths[0]))
-        raise UserError("There is no earlier work here. Give a few words of another session, or a packet.")
+        advice = "Give a few words of another session, or a packet."
+        if self.caller.is_owner:
+            advice += f" For another agent's work, name the agent: {', '.join(AGENTS)}."
+        raise UserError(f"There is no earlier work here in Hermes. {advice}")
 
     def packet(self, path: Path) -> ResumedPacket:
         """One that was asked for by name is read again only if its conversation went on."""

@@ -6,6 +6,7 @@ from hermes_common.commands.command import Place
 from hermes_common.conversation.messages import Conversation
 
 from ..api.origin import Origin
+from ..brief.thread import is_bare
 from ..packet.model import RepoState
 from ..phrases import OriginPhrases
 
@@ -13,8 +14,10 @@ _ABOUT_CHARS = 60
 
 
 def about(conversation: Conversation) -> str:
-    first_request = next((message.text for message in conversation.said("person")), "-")
-    return opening(conversation.session.title or first_request, _ABOUT_CHARS)
+    """Its title, or else the latest request that names something, since that is the work to go on with."""
+    requests = [message.text for message in conversation.said("person")]
+    named = [text for text in requests if not is_bare(text)] or requests or ["-"]
+    return opening(conversation.session.title or named[-1], _ABOUT_CHARS)
 
 
 def report_origin(origin: Origin, repo: RepoState, place: Place, say: OriginPhrases) -> list[str]:
