@@ -5,7 +5,7 @@ description: "Carries work into a fresh session, from evidence."
 license: "MIT"
 kind: "standalone"
 requires_hermes: ">=0.19"
-provides_hooks: ["pre_llm_call", "transform_llm_output", "post_llm_call", "on_session_end", "on_session_finalize", "pre_gateway_dispatch"]
+provides_hooks: ["pre_llm_call", "transform_llm_output", "post_llm_call", "post_tool_call", "on_session_end", "on_session_finalize", "pre_gateway_dispatch"]
 provides_tools: ["hermes_handoff_create", "hermes_handoff_resume", "hermes_handoff_prepare", "hermes_handoff_doctor", "hermes_handoff_watch"]
 # Also registered, where Hermes has them: post_compaction, on_session_delete
 config_schema:

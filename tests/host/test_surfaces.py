@@ -132,3 +132,13 @@ def test_a_standalone_command_reaches_the_model_through_hermes(hermes):
     wrong = hermes.run("scribe", "list", "many", check=False)
     assert wrong.returncode == 2 and wrong.stderr.startswith("error: ") and wrong.stderr.count("\n") == 1
     assert hermes.run("handoff", "--version").stdout.startswith("hermes-continuation ")
+
+
+def test_a_single_long_turn_brings_the_notice_at_once(hermes):
+    advisory = {"advise_messages": 8, "advise_tool_calls": 4}
+    hermes.add_bundles(*PLUGINS).configure(
+        {"plugins": {"config": {"hermes-continuation": {"advisory": advisory}}}}
+    )
+    hermes.model.scripts["Count the herons"] = [("terminal", {"command": f"echo {n}"}) for n in range(4)]
+    with Tui(hermes) as tui:
+        assert NOTICE in tui.say("Count the herons")

@@ -29,6 +29,7 @@ def register(ctx: PluginContext) -> None:
     notices = ConversationNotices(host, pickups.turn_answered)
     host.offer_model_choice("Handoff summaries")
     host.on_turn(pickups.context_for_turn, partial(report_after_turn, host), looks_for_compaction=True)
+    ctx.register_hook("post_tool_call", notices.tool_ran)
     host.on_reply(notices.reply_ready)
     host.on_reply_sent(notices.reply_sent, only_if=notices.has_offer)
     host.on_compaction(partial(start_reading, host))

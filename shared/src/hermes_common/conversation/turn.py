@@ -17,8 +17,11 @@ Starter = Literal["person", "cron", "notice", "aside"]
 class LiveHistory(Protocol):
     """The messages that the model is about to be sent."""
 
+    def messages(self) -> int:
+        """How many there are, of every kind."""
+
     def user_messages(self) -> int:
-        """How many there are, with the turn's own."""
+        """How many are a user's, with the turn's own."""
 
     def joins_last_message(self) -> bool:
         """Whether this turn's message follows one that had no answer. Hermes may drop what is added to it."""

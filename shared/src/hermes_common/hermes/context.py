@@ -89,6 +89,10 @@ class SessionDeletedHook(Protocol):
     ) -> None: ...
 
 
+class ToolHook(Protocol):
+    def __call__(self, **later: object) -> None: ...
+
+
 class CompactionHook(Protocol):
     def __call__(
         self, *, session_id: str | None = ..., old_session_id: str | None = ..., **later: object
@@ -163,6 +167,8 @@ class PluginContext(Protocol):
     def register_hook(self, name: Literal["transform_llm_output"], callback: ReplyHook, /) -> None: ...
     @overload
     def register_hook(self, name: Literal["post_llm_call"], callback: ReplySentHook, /) -> None: ...
+    @overload
+    def register_hook(self, name: Literal["post_tool_call"], callback: ToolHook, /) -> None: ...
     @overload
     def register_hook(self, name: Literal["on_session_end"], callback: TurnEndHook, /) -> None: ...
     @overload

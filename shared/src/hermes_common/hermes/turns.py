@@ -73,6 +73,9 @@ class HistoryRows:
     def __init__(self, rows: Sequence[JsonObject]) -> None:
         self._rows = rows
 
+    def messages(self) -> int:
+        return len(self._rows)
+
     def user_messages(self) -> int:
         return sum(row.get("role") == "user" for row in self._rows)
 

@@ -5,12 +5,15 @@ from enum import IntEnum
 from typing import TYPE_CHECKING
 
 from hermes_common.base.clock import active_seconds
+from hermes_common.conversation.turn import Turn
 
 from ..settings import Advisory
 from .levels import Signal
 
 if TYPE_CHECKING:
     from ..evidence.record import SessionRecord
+
+_ROWS_OF_A_REPLY = 4  # with those that the gateway stores beside it
 
 
 class Urgency(IntEnum):
@@ -67,6 +70,14 @@ def how_due(size: SessionSize, limits: Advisory) -> Due:
     if size.compactions >= limits.restart_compactions:
         signals.append("repeated_compaction")
     return Due(size, tuple(signals))
+
+
+def is_plainly_short(turn: Turn, limits: Advisory) -> bool:
+    """Whether the session is below every threshold after this turn, given that it called no tool."""
+    if turn.may_be_compacted or turn.live_history is None:
+        return False
+    fewest = min(limits.advise_messages, limits.restart_messages)
+    return turn.live_history.messages() + _ROWS_OF_A_REPLY < fewest
 
 
 def should_wait(size: SessionSize, limits: Advisory, *, held_turns: int, held_done: int) -> bool:

@@ -48,6 +48,7 @@ PLUGIN = Plugin(
         "pre_llm_call",
         "transform_llm_output",
         "post_llm_call",
+        "post_tool_call",
         "on_session_end",
         "on_session_finalize",
         "pre_gateway_dispatch",
