@@ -1,3 +1,4 @@
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -28,13 +29,23 @@ def hermes(tmp_path):
     model.close()
 
 
+@contextmanager
+def gateway_in(folder):
+    with closing(ModelServer()) as model, Gateway(Hermes(folder, model).add_bundles(*PLUGINS)) as gateway:
+        yield gateway
+
+
 @pytest.fixture(scope="session")
 def running_gateway(tmp_path_factory):
-    model = ModelServer()
-    hermes = Hermes(tmp_path_factory.mktemp("gateway"), model).add_bundles(*PLUGINS)
-    with Gateway(hermes) as gateway:
+    with gateway_in(tmp_path_factory.mktemp("gateway")) as gateway:
         yield gateway
-    model.close()
+
+
+@pytest.fixture(scope="module")
+def own_gateway(tmp_path_factory):
+    """For a file whose tests leave Hermes in a state that others couldn't use."""
+    with gateway_in(tmp_path_factory.mktemp("own-gateway")) as gateway:
+        yield gateway
 
 
 @pytest.fixture

@@ -7,9 +7,15 @@ import pytest
 from tests.support.hermes import wait_for
 
 
+@pytest.fixture
+def running_gateway(own_gateway):
+    """After a 401, which comes last, Hermes sends the provider no side call for ten minutes."""
+    return own_gateway
+
+
 @pytest.mark.parametrize(
     ("answer", "cause"),
-    [(401, "HTTP 401"), (429, "HTTP 429"), (500, "HTTP 500"), ("{ junk", "no title"), (None, "timed out")],
+    [(429, "HTTP 429"), (500, "HTTP 500"), ("{ junk", "no title"), (None, "timed out"), (401, "HTTP 401")],
 )
 def test_a_failing_model_stops_no_chat_and_shows_in_status(gateway, answer, cause):
     hermes, user, release = gateway.hermes, gateway.new_user(), threading.Event()

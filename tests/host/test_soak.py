@@ -20,7 +20,7 @@ from tests.support.soak.promises import Promises
 PEOPLE = 4
 PAUSE_SECONDS = 3
 SAMPLE_SECONDS = 0.2
-SHELVES_TO_WARM_UP = 10  # Hermes' own connections to state.db rise at first, to a level that it then keeps
+SHELVES_TO_WARM_UP = 10  # Hermes' own threads and connections rise at first, to a level that it then keeps
 SETTINGS = {
     "memory": {"nudge_interval": 0},
     "compression": {"protect_last_n": 2, "protect_first_n": 1},
@@ -129,6 +129,14 @@ def report(soak):
         )
 
 
+def assert_flat(server):
+    early = server.usage_in_quarter(2)
+    late = server.usage_in_quarter(4)
+    assert late.threads <= early.threads + PEOPLE
+    assert late.descriptors <= early.descriptors + 2 * PEOPLE
+    assert late.on_history <= early.on_history + 2 * PEOPLE
+
+
 def test_d2_d4_nothing_is_lost_and_nothing_piles_up(hermes, pytestconfig):
     shelves = math.ceil(pytestconfig.getoption("turns") / (PEOPLE * TURNS_ON_A_SHELF))
     hermes.add_bundles(*PLUGINS).configure(SETTINGS)
@@ -148,10 +156,6 @@ def test_d2_d4_nothing_is_lost_and_nothing_piles_up(hermes, pytestconfig):
     for path in {hermes.home / "state.db", *ours, *hermes.home.rglob("*.db")}:
         assert path.exists()
         assert query(path, "PRAGMA integrity_check") == [("ok",)], path
-    for server in (soak.gateway, soak.dashboard):
-        early = server.usage_in_quarter(2)
-        late = server.usage_in_quarter(4)
-        assert late.threads <= early.threads + PEOPLE
-        assert late.descriptors <= early.descriptors + 2 * PEOPLE
-        if shelves >= SHELVES_TO_WARM_UP:
-            assert late.on_history <= early.on_history + 2 * PEOPLE
+    if shelves >= SHELVES_TO_WARM_UP:
+        assert_flat(soak.gateway)
+        assert_flat(soak.dashboard)
