@@ -62,7 +62,7 @@ def types(session: nox.Session) -> None:
 
 @nox.session(python=PYTHONS)
 def tests(session: nox.Session) -> None:
-    """The unit tests, against the packages as built. The oldest Python has each package alone."""
+    """The unit tests, on the packages as built. The oldest Python has each alone, and the slow tests."""
     folders = ["tests/together"]
     for package in PACKAGES:
         if session.python == PYTHONS[0]:
@@ -71,7 +71,10 @@ def tests(session: nox.Session) -> None:
         else:
             folders.append(f"{package}/tests")
     install_only(session, *PACKAGES)
-    pytest(session, *folders)
+    if session.python == PYTHONS[0]:
+        pytest(session, *folders)
+    else:
+        pytest(session, *folders, "-m", "not slow")
 
 
 @nox.session(python=False)
