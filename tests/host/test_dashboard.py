@@ -59,7 +59,10 @@ def test_reading_changes_nothing_and_asks_no_model(dashboard, profile, plugin):
 
 @pytest.mark.parametrize("name", ["missing", "../profiles", "/tmp"])
 def test_a_profile_is_a_name_that_exists(dashboard, name):
-    assert "no profile called" in dashboard.routes(CONTINUITY, name).refusal("GET", "status")
+    """From 0.22 Hermes refuses it before we do."""
+    reply = dashboard.send("GET", f"/api/plugins/{CONTINUITY.info.name}/status?profile={name}")
+    assert reply.status in (400, 404)
+    assert name in reply.body["detail"] and "profile" in reply.body["detail"].lower()
 
 
 def test_bad_arguments_are_named(dashboard, profile):

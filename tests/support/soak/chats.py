@@ -7,7 +7,7 @@ from .promises import Handoff
 _NOTES_ON_A_SHELF = 4
 TURNS_ON_A_SHELF = _NOTES_ON_A_SHELF + 2
 MESSAGES_ON_A_SHELF = TURNS_ON_A_SHELF + 4  # at least
-_FILLER = "The spines are sound. " * 200  # Hermes compacts only what is long
+_FILLER = "The spines are sound. " * 700  # Hermes compacts only what is longer than its summary would be
 
 
 class Cataloguer:
@@ -50,7 +50,8 @@ class Cataloguer:
         commands = ("/title", "/scribe rename .", None)
         if command := commands[(shelf + int(self._user.removeprefix("u"))) % len(commands)]:
             title = f"Shelf {shelf} as {self._user} calls it"
-            assert title in self._say(f"{command} {title}")
+            self._say(f"{command} {title}")
+            assert self._gateway.server.hermes.title(self._session()) == title
             self._promises.peoples_titles[self._session()] = title
 
     def _turn(self, text):
