@@ -171,3 +171,11 @@ def test_hermes_accepts_every_hook_and_tool_that_a_manifest_names(hermes):
     for plugin in PLUGINS:
         tools = sorted(tool.name for tool in plugin.tools)
         assert loaded[plugin.info.name] == [sorted(plugin.hooks), tools, [plugin.info.slash]]
+
+
+def test_a_bundle_installs_itself_again_with_its_tab(hermes):
+    plugin = PLUGINS[0]
+    folder = hermes.add_bundles(plugin).home / "plugins" / plugin.info.name / "dashboard"
+    before = sorted(folder.rglob("*"))
+    assert "Reinstalled" in hermes.run(plugin.info.subcommand, "install").stdout
+    assert sorted(folder.rglob("*")) == before

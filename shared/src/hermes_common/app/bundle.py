@@ -17,7 +17,7 @@ from pathlib import Path
 
 from ..commands.command import Plugin
 from ..profile.settings import S, declared
-from .bundle_tab import page_files, tab_files
+from .bundle_tab import tab_files
 from .deletions import DELETE_HOOK
 
 MARKER = "bundle.json"
@@ -27,7 +27,7 @@ REQUIRES_HERMES = ">=0.19"
 LICENCE = Path(__file__).with_name("licence.md")
 
 _COMMON_FOLDER = Path(__file__).parent.parent
-_BUNDLED = (".py", ".json", ".md", ".toml")
+_BUNDLED = (".py", ".json", ".md", ".toml", ".js", ".css", ".txt")  # enough for a bundle to install itself
 _TYPES = {bool: "bool", int: "int", float: "float", str: "str", tuple: "list"}
 
 
@@ -39,7 +39,7 @@ def bundle_files(plugin: Plugin[S]) -> dict[str, bytes]:
             name = path.relative_to(folder.parent)
             if path.suffix in _BUNDLED and not path.name.startswith("."):
                 code[name.as_posix()] = _relocated(path.read_bytes(), depth=len(name.parts))
-    lib = CODE_PREFIX + sha256(repr([code, page_files(plugin.info)]).encode()).hexdigest()[:10]
+    lib = CODE_PREFIX + sha256(repr(code).encode()).hexdigest()[:10]
     entry = f'from .{lib}.{plugin.info.folder.name}.plugin import register\n\n__all__ = ["register"]\n'
     return {
         **{f"{lib}/{name}": content for name, content in code.items()},

@@ -14,7 +14,7 @@ _COMMON_FOLDER = Path(__file__).parent.parent / "dashboard"
 _SERVED = (".js", ".css")
 
 
-def page_files(info: PluginInfo[S]) -> dict[str, bytes]:
+def _page_files(info: PluginInfo[S]) -> dict[str, bytes]:
     """The plugin's scripts and styles, with hermes-common's among them."""
     if info.tab is None:
         return {}
@@ -43,7 +43,7 @@ def tab_files(info: PluginInfo[S], lib: str) -> dict[str, bytes]:
     }
     routes = (_COMMON_FOLDER / "plugin_api.py.txt").read_bytes()
     return {
-        **{f"{FOLDER}/{lib}/{name}": content for name, content in page_files(info).items()},
+        **{f"{FOLDER}/{lib}/{name}": content for name, content in _page_files(info).items()},
         ROUTES: routes.replace(b"@PACKAGE@", info.folder.name.encode()),
         MANIFEST: json.dumps(manifest, indent=2).encode() + b"\n",
     }
