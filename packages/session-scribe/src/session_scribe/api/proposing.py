@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
+from hermes_common.conversation.caller import Caller
 from hermes_common.conversation.messages import Session
 from hermes_common.profile.profile import Profile
-from hermes_common.profile.zones import zone_of_session
+from hermes_common.profile.zones import zone_of, zone_of_session
 
 from ..settings import Settings
 from ..storage.proposals import Proposal, Proposals
@@ -43,6 +45,7 @@ class Proposer:
     ) -> list[Proposal]:
         """Those that change a title, each made unique as it will be when written."""
         by_id = {title.session.id: title for title in titles}
+        zone_for = cache(partial(zone_of, self._profile))  # each look-up opens a database
         previewed: set[str] = set()
         changing = []
         with self._proposals.in_batches():
@@ -50,7 +53,7 @@ class Proposer:
                 if not proposal.new:
                     continue
                 current = by_id[proposal.session_id]
-                zone = zone_of_session(self._profile, current.session)
+                zone = zone_for(Caller.of(current.session).person)
                 free = reader.preview(current.session, proposal.new, previewed, zone)
                 unique = replace(proposal, new=free)
                 if unique != proposal:
