@@ -16,8 +16,6 @@ _SERVED = (".js", ".css")
 
 def _page_files(info: PluginInfo[S]) -> dict[str, bytes]:
     """The plugin's scripts and styles, with hermes-common's among them."""
-    if info.tab is None:
-        return {}
     files = {}
     for folder in (info.folder / "dashboard" / "page", _COMMON_FOLDER / "page"):
         for path in sorted(folder.rglob("*")):

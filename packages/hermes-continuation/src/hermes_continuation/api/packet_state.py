@@ -2,12 +2,12 @@
 
 from hermes_common.conversation.caller import is_known_beyond_session
 from hermes_common.profile.profile import Profile
-from hermes_common.profile.switches import is_on
 
 from ..packet.model import Packet
 from ..settings import Settings
 from ..storage.packet_index import WAIT_SECONDS, IndexedPacket, PacketState
 from ..storage.resumed import is_resumed
+from .switches import resumes_unasked
 
 
 def state_of(
@@ -26,6 +26,6 @@ def state_of(
         return row.state
     if now - row.created_at >= WAIT_SECONDS:
         return "expired"
-    if not (profile.settings.auto_resume and is_on(profile.store, row.chat)):
+    if not resumes_unasked(profile, row.chat):
         return "auto_resume_off"
     return "waiting" if is_known_beyond_session(row.person) else "file_only"

@@ -25,5 +25,5 @@ def activity(profile: Profile[Settings], caller: Caller) -> Activity:
     )
 
 
-def resumes_unasked(profile: Profile[Settings], caller: Caller) -> bool:
-    return profile.settings.auto_resume and is_on(profile.store, caller.chat)
+def resumes_unasked(profile: Profile[Settings], chat: str) -> bool:
+    return profile.settings.auto_resume and is_on(profile.store, chat)

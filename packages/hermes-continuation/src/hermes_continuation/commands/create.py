@@ -114,7 +114,7 @@ def _next_step(call: Invocation[Settings], created: "CreatedPacket", say: "Creat
     from ..api.packets import waiting_place
     from ..api.switches import resumes_unasked
 
-    is_sent = not created.index_problem and resumes_unasked(call.profile, call.caller)
+    is_sent = not created.index_problem and resumes_unasked(call.profile, call.caller.chat)
     if call.place.in_chat or not call.caller.is_owner:
         return say.automatic if is_sent else say.manual
     if is_sent and call.profile.enabled:

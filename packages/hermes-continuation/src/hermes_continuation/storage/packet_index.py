@@ -16,9 +16,10 @@ if TYPE_CHECKING:
 
 WAIT_SECONDS = 24 * 3600
 RESUMED_FOLDER = "resumed-work"  # within the plugin's data. Its packets wait nowhere
+NOT_RESUMED = f"NOT instr(path, '{RESUMED_FOLDER}')"
 _MOST_ROWS = 1000
 # A packet waits in its chat or, in a terminal, in its project.
-_THERE = f"person = ? AND chat = ? AND (chat != '' OR project = ?) AND NOT instr(path, '{RESUMED_FOLDER}')"
+_THERE = f"person = ? AND chat = ? AND (chat != '' OR project = ?) AND {NOT_RESUMED}"
 _WAITING_THERE = f"state = 'waiting' AND {_THERE}"
 _WAITING_FROM = "state = 'waiting' AND person = ? AND chat = ? AND session_id = ?"
 _SENT = "id IN (SELECT packet_id FROM deliveries WHERE progress != 'due')"

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 from hermes_common.base.store import Store, placeholders
 
-from .packet_index import RESUMED_FOLDER, IndexedPacket
+from .packet_index import NOT_RESUMED, IndexedPacket
 
-_CREATED = f"NOT instr(path, '{RESUMED_FOLDER}')"
 _PLACE = "chat, CASE chat WHEN '' THEN project END"
 _NEWEST_FIRST = "rowid DESC"  # the order in which they were written, with no sorting
 _MOST_PROJECTS = 200
@@ -16,7 +15,7 @@ _MOST_FOLLOWERS = 50
 
 def newest(store: Store, beside: IndexedPacket | None, *, skip: int, count: int) -> list[IndexedPacket]:
     """All, or those of the same chat or project as `beside`."""
-    where = _CREATED
+    where = NOT_RESUMED
     values: list[object] = []
     if beside:
         where += " AND chat = ? AND (chat != '' OR project = ?)"
@@ -27,7 +26,7 @@ def newest(store: Store, beside: IndexedPacket | None, *, skip: int, count: int)
 
 def one_of_each_place(store: Store, *, skip: int, count: int) -> list[IndexedPacket]:
     """The first packet of each chat and project, the place with the newest packet first."""
-    sql = f"""SELECT MIN(rowid) FROM packets WHERE {_CREATED}
+    sql = f"""SELECT MIN(rowid) FROM packets WHERE {NOT_RESUMED}
         GROUP BY {_PLACE} ORDER BY MAX(rowid) DESC LIMIT ? OFFSET ?"""
     with store.read() as db:
         numbers = [row[0] for row in db.execute(sql, (count, skip))]

@@ -20,9 +20,8 @@ if TYPE_CHECKING:
     from ..absence.workspace import Workspace
 
 _CLOCK_SLACK_SECONDS = 1
-_CHAT_REPO_SECONDS = (
-    30 * 86400
-)  # for how long after a chat's work in a repository its new sessions hear of it
+# For how long after a chat's work in a repository its new sessions hear of it.
+_CHAT_REPO_SECONDS = 30 * 86400
 
 
 def is_on(profile: Profile[Settings]) -> bool:

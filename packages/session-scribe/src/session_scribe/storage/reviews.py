@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from hermes_common.base.records import from_json
-from hermes_common.base.store import Store, placeholders
+from hermes_common.base.store import Store
 from hermes_common.conversation.caller import Caller
 
 from .ledger import actor_key
@@ -59,10 +59,8 @@ class Reviews:
     def get(self, session_id: str) -> ReviewedProposal | None:
         return next(iter(self._select("WHERE session_id = ?", session_id)), None)
 
-    def with_verdict(self, *verdicts: Verdict) -> list[ReviewedProposal]:
-        return self._select(
-            f"WHERE verdict IN ({placeholders(verdicts)}) ORDER BY session_id DESC", *verdicts
-        )
+    def with_verdict(self, verdict: Verdict) -> list[ReviewedProposal]:
+        return self._select("WHERE verdict = ? ORDER BY session_id DESC", verdict)
 
     def counts(self) -> VerdictCounts:
         with self._store.read() as db:

@@ -1,6 +1,7 @@
 // A line of the brief: what it says, who proposed it, and on request its source.
 import { Action, Tag } from "./common/parts.js";
 import { Fragment, h, useState } from "./common/sdk.js";
+import { dotted } from "./common/words.js";
 import { Source } from "./source.js";
 
 /** @import { Tone } from "./common/hermes.d.ts" */
@@ -82,5 +83,5 @@ function shortened(text) {
 function about({ by, part, status, remark }) {
   const author = by === "model" && part === "rule" ? "The model's reading, in your words" : AUTHORS[by];
   const isInDoubt = status === "possible" && by !== "pattern";
-  return [author, remark, isInDoubt && "may have changed since"].filter(Boolean).join(" · ");
+  return dotted([author, remark, isInDoubt && "may have changed since"]);
 }
