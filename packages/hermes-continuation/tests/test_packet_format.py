@@ -105,6 +105,7 @@ def test_a_packet_with_no_session_has_no_conversation_keys(create):
         {"summary": None, "session": None, "consulted": None},
         {"safety": {"redaction_count": "0", "blocked": "no", "blocked_reason": ""}},
         {"user_words": "lost", "fingerprints": []},
+        {"open_turn": 3, "changed_since_commit": 3},
     ],
     ids=str,
 )

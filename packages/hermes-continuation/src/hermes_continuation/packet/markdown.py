@@ -13,7 +13,7 @@ from .work_lines import job_lines, passed_lines, subagent_lines
 # The page can be made though these are damaged.
 KEYS_NOT_SHOWN = frozenset(
     """packet_id earlier_goals latest_request last_answer earlier_answers user_words user_words_omitted
-    fingerprints checks user_spoke_last""".split()
+    fingerprints checks user_spoke_last open_turn changed_since_commit""".split()
 )
 
 _NONE = "None recorded"
