@@ -95,6 +95,38 @@ def test_a_rehearsal_is_not_listed_as_done(packet_of):
     assert packet_of(TASK, *rows)["actions"] == []
 
 
+@pytest.mark.parametrize(
+    ("command", "kind"),
+    [
+        ("git rebase --onto main topic", "rebase"),
+        ("git reset --hard HEAD~1", "reset"),
+        ("git reset --soft main", "reset"),
+        ("git reset HEAD^", "reset"),
+    ],
+)
+def test_what_may_have_undone_a_commit_is_listed_after_it(packet_of, command, kind):
+    commit = shell("git commit -m 'Add retries'", "[topic 1a2b3c4] Add retries")
+    actions = packet_of(TASK, commit, shell(command))["actions"]
+    assert [action["kind"] for action in actions] == ["commit", kind]
+    assert actions[1]["text"] == command
+
+
+@pytest.mark.parametrize(
+    ("command", "exit_code"),
+    [
+        ("git rebase --abort", 0),
+        ("git rebase main", 1),
+        ("git reset --hard", 0),
+        ("git reset --hard HEAD", 0),
+        ("git reset HEAD app.py", 0),
+        ("git reset app.py", 0),
+        ("git reset -- notes~", 0),
+    ],
+)
+def test_a_rebase_or_reset_that_moved_no_branch_is_not_listed(packet_of, command, exit_code):
+    assert packet_of(TASK, shell(command, "", exit_code))["actions"] == []
+
+
 def test_only_an_approach_that_was_given_up_is_a_dead_end(packet_of):
     said = [
         "Polling failed because of rate limits, so I'm switching to webhooks.",

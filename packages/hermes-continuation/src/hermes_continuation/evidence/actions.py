@@ -11,7 +11,7 @@ from hermes_common.conversation.steps import Send, Step
 
 from .references import URL
 
-EffectKind = Literal["commit", "push", "pull request", "job", "message", "folder", "other"]
+EffectKind = Literal["commit", "rebase", "reset", "push", "pull request", "job", "message", "folder", "other"]
 
 _REF_PUSHED = re.compile(r"(?m)^ [ *+] ?(?:\[new \w+\]|[0-9a-f]{7,}\.\.)")
 _NOTHING_TO_PUSH = "Everything up-to-date"
@@ -22,6 +22,9 @@ _SHIPPING_VERBS = frozenset("publish push apply deploy upload send".split())
 _FORGE_VERBS = frozenset("create merge comment close edit reopen review delete".split())
 _THING_ON_FORGE = re.compile(r"/(?:pull|merge_requests|issues)/\d|/releases/")
 _CURL_WRITES = frozenset("POST PUT PATCH DELETE -d --data".split())
+_NOT_REBASING = frozenset("--abort --quit --edit-todo --show-current-patch".split())
+_RESET_MODES = frozenset("--hard --soft --mixed --keep --merge".split())
+_ANCESTOR = re.compile(r"[~^]\d*$")
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,10 @@ class SideEffect:
 
 
 def side_effects(steps: Sequence[Step]) -> list[SideEffect]:
-    """A commit that was amended is left out, as it no longer exists."""
+    """A commit that was amended is left out, as it no longer exists.
+
+    Which commits a rebase or reset undid is not in the record, so it is listed after them.
+    """
     effects: list[SideEffect] = []
     for number, step in enumerate(steps):
         commits = commits_made(step)
@@ -76,6 +82,10 @@ def _by_success(command: ShellCommand, step: Step, number: int) -> SideEffect | 
         return SideEffect("folder", " ".join(command.operands), number)
     if command.git_verb == "push":
         return SideEffect("push", command.typed, number)
+    if command.git_verb == "rebase" and _NOT_REBASING.isdisjoint(command.words):
+        return SideEffect("rebase", command.typed, number)
+    if command.git_verb == "reset" and _moves_the_branch(command.git_arguments):
+        return SideEffect("reset", command.typed, number)
     if command.git_verb == "tag" and any(not word.startswith("-") for word in command.git_arguments):
         return SideEffect("other", command.typed, number)
     if command.program in ("gh", "glab") and _FORGE_VERBS.intersection(command.words[2:3]):
@@ -83,6 +93,15 @@ def _by_success(command: ShellCommand, step: Step, number: int) -> SideEffect | 
         text = f"{links[-1]} {command.typed}" if links else command.typed
         return SideEffect("pull request" if command.words[1] in ("pr", "mr") else "other", text, number)
     return SideEffect("other", command.typed, number) if _reaches_out(command) else None
+
+
+def _moves_the_branch(reset_arguments: Sequence[str]) -> bool:
+    """Other resets only unstage files or discard edits."""
+    targets = [word for word in reset_arguments if not word.startswith("-")]
+    if len(targets) != 1 or targets == ["HEAD"] or "--" in reset_arguments:
+        return False
+    has_mode = not _RESET_MODES.isdisjoint(reset_arguments)
+    return has_mode or _ANCESTOR.search(targets[0]) is not None
 
 
 def _reaches_out(command: ShellCommand) -> bool:
